@@ -1,0 +1,49 @@
+"""The `sciannot` command. Each module here is one subcommand, and exposes it as `command`.
+
+A module is imported only when its command is asked for, so those that work on files never load Django.
+"""
+
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+import click
+
+from extraction.errors import InputError
+
+
+class Commands(click.Group):
+    def _modules(self) -> dict[str, str]:
+        names = (module.name for module in pkgutil.iter_modules(__path__))
+        return {name.removesuffix("_"): name for name in names if not name.startswith("_")}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self._modules())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = self._modules().get(cmd_name)
+        return import_module(f"{__name__}.{module}").command if module else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader, such as `head`, has gone
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(message) from error
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="sciannot")
+def main() -> None:
+    """Annotate, inspect and extract nested events in scientific abstracts."""
+
+
+def database() -> None:
+    """Set Django up and bring the database up to date. Call it before importing any model."""
+    from sciannot.server.database import prepare_database
+
+    prepare_database()

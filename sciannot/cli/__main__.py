@@ -1,0 +1,3 @@
+from sciannot.cli import main
+
+main(prog_name="sciannot")
