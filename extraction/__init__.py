@@ -1,0 +1,15 @@
+"""Event extraction for scientific abstracts: the event model, file formats and models. Needs no Django."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from extraction.exceeds.predictor import Model
+
+
+def load_model(folder: str | PathLike[str]) -> "Model":
+    """Open a trained model's folder. torch is imported here, not with the package."""
+    from extraction import models
+
+    return models.load_model(Path(folder))

@@ -1,0 +1,84 @@
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any, Self
+
+from msgspec import Struct
+
+from extraction.errors import InputError
+from extraction.events.event import Event
+from extraction.events.tokens import Span, locate, split_sentences, token_spans, visible_length
+
+MAX_TOKENS = 5000
+MAX_CHARACTERS = 100 * MAX_TOKENS
+
+
+class Document(Struct, frozen=True, omit_defaults=True):
+    """An abstract. `text` is never altered; `spans` holds each token's place in it, in code points."""
+
+    doc_id: str
+    text: str
+    tokens: tuple[str, ...]
+    spans: tuple[Span, ...]
+    sentences: tuple[str, ...]
+    events: tuple[Event, ...] = ()
+    title: str = ""
+    venue: str = ""
+    year: int | None = None
+    extra: dict[str, Any] = {}
+
+    @classmethod
+    def from_text(cls, doc_id: str, text: str, sentences: Sequence[str] | None = None, **fields: Any) -> Self:
+        """Tokenise raw text. Without `sentences`, spaCy splits them."""
+        _check_size(text, 0)
+        spans = token_spans(text)
+        _check_size(text, len(spans))
+        tokens = tuple([text[start:end].lower() for start, end in spans])
+        sentences = split_sentences(text) if sentences is None else sentences
+        return cls(doc_id, text, tokens, tuple(spans), tuple(sentences), **fields)
+
+    @classmethod
+    def from_tokens(
+        cls,
+        doc_id: str,
+        tokens: Sequence[str],
+        text: str | None = None,
+        sentences: Sequence[str] | None = None,
+        **fields: Any,
+    ) -> Self:
+        """Keep the tokens that a document arrived with. Without `text`, it is the tokens and spaces."""
+        text = " ".join(tokens) if text is None else text
+        _check_size(text, len(tokens))
+        sentences = split_sentences(text) if sentences is None else sentences
+        return cls(doc_id, text, tuple(tokens), tuple(locate(tokens, text)), tuple(sentences), **fields)
+
+    @property
+    def words(self) -> list[str]:
+        """Each token as the author wrote it."""
+        text = self.text
+        return [text[start:end] or token for token, (start, end) in zip(self.tokens, self.spans, strict=True)]
+
+    @property
+    def gaps(self) -> list[str]:
+        """The text between each token and the one before it."""
+        ends = [0, *(end for _, end in self.spans)]
+        return [self.text[end:start] for end, (start, _) in zip(ends, self.spans, strict=False)]
+
+    @property
+    def sentence_starts(self) -> list[int]:
+        """The index of each sentence's first token, rising from 0."""
+        # Files hold sentences as written or as tokens and spaces, so only visible characters are counted.
+        token_ends = list(accumulate(map(visible_length, self.words)))
+        sentence_ends = accumulate(visible_length(sentence) for sentence in self.sentences)
+        starts = {0, *(bisect_right(token_ends, end) for end in sentence_ends)}
+        return sorted(start for start in starts if start < len(self.tokens))
+
+
+def _check_size(text: str, tokens: int) -> None:
+    if tokens > MAX_TOKENS:
+        raise InputError(f"the text has {tokens:,} tokens; the limit is {MAX_TOKENS:,}")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"the text has {len(text):,} characters; the limit is {MAX_TOKENS:,} tokens "
+            f"and {MAX_CHARACTERS:,} characters"
+        )

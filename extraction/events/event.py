@@ -1,0 +1,45 @@
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+MAX_EVENTS = 1000
+LINK_PREFIX = "E-"
+
+Nugget = tuple[int, ...]
+"""Token indices in reading order. They may jump and run backwards, so never sort them."""
+
+
+class Argument(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A role and its filler: a nugget, or the trigger of a sub-event if `nugget_type` starts with "E-"."""
+
+    role: str
+    offsets: Nugget
+    nugget_type: str | None = None
+    event_id: str | None = None
+    confidence: float | None = None
+    extra: dict[str, Any] | None = None
+    """Keys of the source file that mean nothing to us, kept to be written back."""
+
+    @property
+    def linked_type(self) -> str | None:
+        """The sub-event's type, or None for a plain nugget."""
+        if self.nugget_type and self.nugget_type.startswith(LINK_PREFIX):
+            return self.nugget_type.removeprefix(LINK_PREFIX)
+        return None
+
+
+class Event(Struct, frozen=True, omit_defaults=True, gc=False):
+    type: str
+    trigger: Nugget
+    arguments: tuple[Argument, ...] = ()
+    id: str | None = None
+    confidence: float | None = None
+    extra: dict[str, Any] | None = None
+
+
+def phrase(nugget: Nugget, words: Sequence[str]) -> str:
+    """A nugget's words for a message, or its offsets where the words are not known."""
+    if nugget and all(0 <= offset < len(words) for offset in nugget):
+        return "“" + " ".join(words[offset] for offset in nugget) + "”"
+    return str(list(nugget))

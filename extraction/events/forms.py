@@ -1,0 +1,27 @@
+"""The complex forms of the paper's Tables 2 and 4."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from extraction.events.event import Event, Nugget
+
+
+def is_inconsecutive(nugget: Nugget) -> bool:
+    return any(after != before + 1 for before, after in pairwise(nugget))
+
+
+def is_reversed(nugget: Nugget) -> bool:
+    return any(after < before for before, after in pairwise(nugget))
+
+
+def mentions(events: Sequence[Event]) -> list[Nugget]:
+    """Every trigger and argument, once for each place that it fills."""
+    return [nugget for event in events for nugget in (event.trigger, *(a.offsets for a in event.arguments))]
+
+
+def overlapped(events: Sequence[Event], *, identical: bool = False) -> set[Nugget]:
+    """The nuggets that share a token with another mention; with `identical`, one of the same span will do."""
+    nuggets = mentions(events) if identical else list(set(mentions(events)))
+    uses = Counter(offset for nugget in nuggets for offset in set(nugget))
+    return {nugget for nugget in nuggets if any(uses[offset] > 1 for offset in nugget)}

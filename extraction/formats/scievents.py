@@ -1,0 +1,224 @@
+"""SciEvents JSON: the dataset's own format, read and written without loss."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from extraction.errors import InputError
+from extraction.events import MAX_EVENTS, Argument, Document, Event, Nugget, Schema
+from extraction.events.validation import offsets_fault
+
+
+class NuggetRecord(Struct, kw_only=True):
+    """Token indices in reading order. Answers also carry `tokens` and `text`."""
+
+    offsets: Nugget
+
+
+class ArgumentRecord(NuggetRecord, kw_only=True):
+    argument_type: str
+    nugget_type: str | None = None
+    event_id: str | int | None = None
+    confidence: float | None = None
+
+    def argument(self, extra: dict[str, Any] | None = None) -> Argument:
+        event_id = None if self.event_id is None else str(self.event_id)
+        return Argument(self.argument_type, self.offsets, self.nugget_type, event_id, self.confidence, extra)
+
+
+class EventRecord(Struct, kw_only=True):
+    event_type: str
+    trigger: NuggetRecord
+    arguments: list[ArgumentRecord] = []
+    id: str | int | None = None
+    confidence: float | None = None
+
+    def event(self) -> Event:
+        arguments = tuple([argument.argument() for argument in self.arguments])
+        name = None if self.id is None else str(self.id)
+        return Event(self.event_type, self.trigger.offsets, arguments, name, self.confidence)
+
+
+EventRecords = Annotated[list[EventRecord], Meta(max_length=MAX_EVENTS)]
+
+
+class _DocumentRecord(Struct):
+    doc_id: str | int | None = None
+    title: str | None = None
+    abstract: str | None = None
+    venue: str | None = None
+    publication_year: int | None = None
+    sentences: list[str] | None = None
+    document: list[str] | None = None
+    events: list[Any] | None = None
+
+
+_NUGGET_KEYS = {"offsets", "tokens", "text"}
+_ARGUMENT_KEYS = {*_NUGGET_KEYS, *ArgumentRecord.__struct_fields__}
+_EVENT_KEYS = set(EventRecord.__struct_fields__)
+_DOCUMENT_KEYS = set(_DocumentRecord.__struct_fields__)
+
+
+def document_from_record(record: Any, default_id: str = "") -> Document:
+    """One parsed document. Events that break a schema are kept; only offsets outside the text refuse it."""
+    read = _convert(record, _DocumentRecord)
+    doc_id = default_id if read.doc_id is None else str(read.doc_id)
+    fields = {
+        "title": read.title or "",
+        "venue": read.venue or "",
+        "year": read.publication_year,
+        "extra": _unknown(record, _DOCUMENT_KEYS),
+    }
+    if read.document:
+        document = Document.from_tokens(doc_id, read.document, read.abstract, read.sentences, **fields)
+    else:
+        document = Document.from_text(doc_id, read.abstract or "", read.sentences, **fields)
+    if not document.tokens:
+        raise InputError("it has no text under `abstract` or `document`")
+    return msgspec.structs.replace(document, events=events_from_records(read.events or [], document.tokens))
+
+
+def events_from_records(records: Any, tokens: Sequence[str]) -> tuple[Event, ...]:
+    """Parsed events of a document with these tokens. Keys that we do not know are kept in `extra`."""
+    if isinstance(records, list) and len(records) > MAX_EVENTS:
+        raise InputError(f"it has {len(records):,} events; the limit is {MAX_EVENTS:,}")
+    events = []
+    for number, (read, record) in enumerate(
+        zip(_convert(records, list[EventRecord]), records, strict=True), 1
+    ):
+        try:
+            extra = _unknown(record, _EVENT_KEYS)
+            if trigger_extra := _nugget_extra(read.trigger, record["trigger"], _NUGGET_KEYS, tokens):
+                extra["trigger"] = trigger_extra
+            arguments = [
+                argument.argument(_nugget_extra(argument, source, _ARGUMENT_KEYS, tokens) or None)
+                for argument, source in zip(read.arguments, record.get("arguments", ()), strict=True)
+            ]
+        except InputError as error:
+            raise InputError(f"event {number} ({read.event_type}): {error}") from None
+        name = None if read.id is None else str(read.id)
+        events.append(
+            Event(
+                read.event_type, read.trigger.offsets, tuple(arguments), name, read.confidence, extra or None
+            )
+        )
+    return tuple(events)
+
+
+def document_record(document: Document) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "doc_id": document.doc_id,
+        "title": document.title,
+        "abstract": document.text,
+        "venue": document.venue,
+    }
+    if document.year is not None:
+        record["publication_year"] = document.year
+    record["sentences"] = list(document.sentences)
+    record["document"] = list(document.tokens)
+    record["events"] = event_records(document.events, document.tokens)
+    return record | document.extra
+
+
+def event_records(events: Iterable[Event], tokens: Sequence[str]) -> list[dict[str, Any]]:
+    records = []
+    for event in events:
+        record: dict[str, Any] = {
+            "event_type": event.type,
+            "trigger": _nugget_record(event.trigger, tokens),
+            "arguments": [argument_record(argument, tokens) for argument in event.arguments],
+        }
+        if event.id is not None:
+            record["id"] = event.id
+        if event.confidence is not None:
+            record["confidence"] = event.confidence
+        if event.extra:
+            record |= event.extra | {"trigger": record["trigger"] | event.extra.get("trigger", {})}
+        records.append(record)
+    return records
+
+
+def argument_record(argument: Argument, tokens: Sequence[str]) -> dict[str, Any]:
+    record = _nugget_record(argument.offsets, tokens)
+    record["argument_type"] = argument.role
+    if argument.nugget_type is not None:
+        record["nugget_type"] = argument.nugget_type
+    if argument.event_id is not None:
+        record["event_id"] = argument.event_id
+    if argument.confidence is not None:
+        record["confidence"] = argument.confidence
+    return record | argument.extra if argument.extra else record
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON: {error}") from error
+
+
+def read_documents(path: Path) -> list[Document]:
+    records = read_json(path)
+    if not isinstance(records, list):
+        raise InputError(f"{path}: SciEvents JSON is an array of documents")
+    documents = []
+    for number, record in enumerate(records, 1):
+        try:
+            documents.append(document_from_record(record, f"{path.stem}-{number}"))
+        except InputError as error:
+            raise InputError(f"{path}, record {number}: {error}") from error
+    return documents
+
+
+def write_documents(documents: Iterable[Document], path: Path) -> None:
+    """Write a JSON array with one document on each line."""
+    with path.open("wb") as file:
+        file.write(b"[")
+        for index, document in enumerate(documents):
+            file.write((b",\n" if index else b"\n") + msgspec.json.encode(document_record(document)))
+        file.write(b"\n]\n")
+
+
+def read_schema(path: Path) -> Schema:
+    ontology = read_json(path)
+    try:
+        return Schema.from_ontology(ontology)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _convert(value: Any, kind: Any) -> Any:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from error
+
+
+def _unknown(record: dict[str, Any], known: set[str]) -> dict[str, Any]:
+    return {} if record.keys() <= known else {key: record[key] for key in record if key not in known}
+
+
+def _nugget_record(nugget: Nugget, tokens: Sequence[str]) -> dict[str, Any]:
+    words = [tokens[offset] for offset in nugget]
+    return {"text": " ".join(words), "tokens": words, "offsets": list(nugget)}
+
+
+def _nugget_extra(
+    read: NuggetRecord, record: dict[str, Any], known: set[str], tokens: Sequence[str]
+) -> dict[str, Any]:
+    """Unknown keys, and `tokens` or `text` where they are not what the offsets give."""
+    if fault := offsets_fault(read.offsets, len(tokens)):
+        raise InputError(f"{record.get('argument_type', 'the trigger')} {fault}")
+    extra = _unknown(record, known)
+    words = [tokens[offset] for offset in read.offsets]
+    if record.get("tokens", words) != words:
+        extra["tokens"] = record["tokens"]
+    if "text" in record and record["text"] != " ".join(words):
+        extra["text"] = record["text"]
+    return extra
