@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from extraction.errors import InputError
 from extraction.events import MAX_EVENTS, Argument, Document, Event, Nugget, Schema
 from extraction.events.validation import offsets_fault
+from extraction.formats.replacing import replacing
 
 
 class NuggetRecord(Struct, kw_only=True):
@@ -176,13 +177,20 @@ def read_documents(path: Path) -> list[Document]:
     return documents
 
 
-def write_documents(documents: Iterable[Document], path: Path) -> None:
-    """Write a JSON array with one document on each line."""
-    with path.open("wb") as file:
-        file.write(b"[")
-        for index, document in enumerate(documents):
-            file.write((b",\n" if index else b"\n") + msgspec.json.encode(document_record(document)))
-        file.write(b"\n]\n")
+def write_documents(documents: Iterable[Document], path: Path) -> int:
+    """Write a JSON array, and return how many documents it holds. A failure leaves `path` as it was."""
+    with replacing(path) as file:
+        return write_array(documents, file)
+
+
+def write_array(documents: Iterable[Document], file: IO[bytes]) -> int:
+    """A JSON array with one document on each line."""
+    count = 0
+    file.write(b"[")
+    for count, document in enumerate(documents, 1):
+        file.write((b",\n" if count > 1 else b"\n") + msgspec.json.encode(document_record(document)))
+    file.write(b"\n]\n")
+    return count
 
 
 def read_schema(path: Path) -> Schema:

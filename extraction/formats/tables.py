@@ -1,0 +1,72 @@
+"""Tables for people and papers, as text, Markdown, CSV and LaTeX."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+Cell = str | int | float | None
+
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+_LATEX |= {character: "\\" + character for character in "&%$#_{}"}
+
+
+class Table(Struct):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def shown(self) -> list[list[str]]:
+        """The header and the rows, each cell on one line and numbers as the paper prints them."""
+        return [[_shown(cell) for cell in row] for row in (self.header, *self.rows)]
+
+    def text(self) -> str:
+        rows = self.shown()
+        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+        lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
+        return "\n".join([self.title, *lines, ""])
+
+    def markdown(self) -> str:
+        header, *rows = ([markdown_text(cell) for cell in row] for row in self.shown())
+        rule = ["---", *["---:"] * (len(header) - 1)]
+        return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+
+    def csv(self) -> str:
+        return csv_text([self.header, *self.rows])
+
+    def latex(self) -> str:
+        """A `table` environment that needs the booktabs package."""
+        escapes = str.maketrans(_LATEX)
+        header, *rows = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in self.shown())
+        lines = [r"\begin{table}", r"\centering", rf"\caption{{{self.title.translate(escapes)}}}"]
+        lines += [rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}", r"\toprule", header, r"\midrule"]
+        return "\n".join([*lines, *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
+
+
+def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
+    """CSV in which a spreadsheet takes no text for a formula."""
+    out = io.StringIO()
+    csv.writer(out).writerows([_inert(cell) for cell in row] for row in rows)
+    return out.getvalue()
+
+
+def markdown_text(text: str) -> str:
+    """One line of text that Markdown shows as it is."""
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _inert(cell: Cell) -> Cell:
+    if isinstance(cell, str) and (
+        cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
+    ):
+        return "'" + cell
+    return cell
+
+
+def _shown(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return " ".join(cell.split())
+    return "" if cell is None else f"{cell:,.3f}" if isinstance(cell, float) else f"{cell:,}"

@@ -1,0 +1,52 @@
+"""Streaming XML for the formats built on it, with entities switched off."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from extraction.errors import InputError
+from extraction.formats.files import File
+
+_PROLOGUE = re.compile(r"<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
+
+
+def root_name(head: str) -> str | None:
+    """The first element of a text that starts as XML does, without its prefix."""
+    if not head.lstrip().startswith("<"):
+        return None
+    match = re.match(r"\s*<(?:[\w.-]+:)?([\w.-]+)[\s>/]", _PROLOGUE.sub("", head))
+    return match[1] if match else None
+
+
+def elements(file: File, *names: str) -> Iterator[tuple[Element, list[Element]]]:
+    """Each complete element of these names with its ancestors, tags without namespaces. It is then freed."""
+    ancestors: list[Element] = []
+    try:
+        with file.text() as stream:
+            stream.read(file.head.index("<"))  # XML allows nothing before `<?xml`
+            for event, element in iterparse(stream, ("start", "end")):
+                if event == "start":
+                    element.tag = element.tag.rpartition("}")[2]
+                    ancestors.append(element)
+                    continue
+                ancestors.pop()
+                if element.tag in names:
+                    yield element, ancestors
+                    if ancestors:
+                        ancestors[-1].remove(element)
+    except ParseError as error:
+        raise InputError(f"the XML is not well formed: {error}") from error
+    except DefusedXmlException as error:
+        raise InputError("the XML declares entities, which are not read") from error
+
+
+def text_at(element: Element, *paths: str) -> str:
+    """All the text of the first path that has any, inline markup such as <i> or <sub> included."""
+    for path in paths:
+        found = element.find(path)
+        if found is not None and (text := "".join(found.itertext()).strip()):
+            return text
+    return ""
