@@ -28,7 +28,7 @@ _Sentence = list[tuple[int, str]]
 
 
 def demo_documents() -> list[Document]:
-    """Every demo abstract, always in the same order. The labelled ones come first; the rest have no events."""
+    """Every demo abstract in a fixed order: first the labelled ones, then those with no events."""
     paths = sorted(files("sciannot.demo").joinpath("abstracts").iterdir(), key=lambda path: path.name)
     return [
         read_abstract(f"demo-{path.name.removesuffix('.txt')}", path.read_text(encoding="utf-8"))
