@@ -1,0 +1,43 @@
+"""The transaction and the audit row of every change in a project."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from extraction.errors import InputError
+from sciannot.accounts.models import User
+from sciannot.projects.access import require
+from sciannot.projects.models import AuditEntry, Project
+
+
+@contextmanager
+def changing(
+    project: Project, actor: User | None, *roles: str, even_archived: bool = False
+) -> Iterator[None]:
+    """Check the right, and hold the project's lock in a transaction. `project` is read afresh.
+
+    Changes of state in one project thus take turns. Saving a draft does not need the lock.
+    """
+    require(project, actor, *roles)
+    with transaction.atomic():
+        version = project.schema
+        project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+        if project.schema_id == version.pk:
+            project.schema = version
+        if not even_archived:
+            refuse_if_archived(project)
+        yield
+
+
+def refuse_if_archived(project: Project) -> None:
+    if project.archived:
+        raise InputError("This project is archived. A director can bring it back in its settings.")
+
+
+def audit(
+    project: Project, actor: User | None, action: str, detail: str = "", document_id: int | None = None
+) -> None:
+    AuditEntry.objects.create(
+        project=project, actor=actor, action=action, detail=detail, document_id=document_id
+    )

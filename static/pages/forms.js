@@ -1,0 +1,102 @@
+// Sends each <form data-api="URL"> to the REST API as JSON, so that pages and scripts share one set of rules.
+//   data-method    POST unless given
+//   data-confirm   a question to ask first; on the form or on a button
+//   data-then      the page to open afterwards, where {key} is filled from the answer; else the page reloads
+//   data-done      a sentence to show on that page, filled likewise
+//   data-show      a key of the answer to put into the form's <output>, instead of leaving the page
+// A field named "x[]" is a list, a lone checkbox is true or false, and an empty number is null.
+// A file field with data-json is parsed. A button's name and value are sent, and it may have its own data-api.
+
+const DONE = "sciannot-done";
+
+/** @param {string} method @param {string} url @param {unknown} [body] @returns {Promise<any>} */
+export async function call(method, url, body) {
+  const token = document.querySelector('meta[name="csrf-token"]')?.getAttribute("content") ?? "";
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body) }).catch(() => {
+    throw new Error("The server cannot be reached. Nothing on this page is lost: try again.");
+  });
+  const answer = await response.json().catch(() => ({}));
+  if (response.status === 401) throw new Error("You are logged out. Log in again in another tab, then try again here.");
+  if (!response.ok) throw new Error(answer.detail ?? `The server answered ${response.status}.`);
+  return answer;
+}
+
+/** @param {HTMLInputElement} field */
+async function parsedFile(field) {
+  const [file] = field.files ?? [];
+  try {
+    return file ? JSON.parse(await file.text()) : null;
+  } catch (error) {
+    throw new Error(`${file.name} is not valid JSON: ${/** @type {Error} */ (error).message}`);
+  }
+}
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} button */
+async function values(form, button) {
+  /** @type {Record<string, any>} */
+  const body = {};
+  for (const field of /** @type {HTMLInputElement[]} */ ([...form.elements])) {
+    const { name, type, value, checked } = field;
+    if (!name || field.disabled || (type === "submit" && field !== button) || (type === "radio" && !checked)) continue;
+    if (name.endsWith("[]")) (body[name.slice(0, -2)] ??= []).push(...(type !== "checkbox" || checked ? [value] : []));
+    else if (type === "checkbox") body[name] = checked;
+    else if ("json" in field.dataset) body[name] = await parsedFile(field);
+    else body[name] = value === "" && ["number", "date", "select-one"].includes(type) ? null : value;
+  }
+  return body;
+}
+
+/** @param {string} text @param {string} tone */
+const notice = (text, tone) =>
+  Object.assign(document.createElement("p"), { className: `notice ${tone}`, role: tone === "bad" ? "alert" : "status", textContent: text });
+
+/** Run `action`, with the form's buttons off meanwhile and any refusal shown in it. @param {HTMLFormElement} form @param {() => Promise<void>} action */
+export async function attempt(form, action) {
+  form.querySelector(":scope > [role=alert]")?.remove();
+  const buttons = [...form.elements].filter((field) => field instanceof HTMLButtonElement).filter((button) => !button.disabled);
+  const running = action();
+  for (const button of buttons) button.ariaDisabled = "true";
+  form.ariaBusy = "true";
+  try {
+    await running;
+  } catch (error) {
+    form.appendChild(notice(/** @type {Error} */ (error).message, "bad")).scrollIntoView({ block: "nearest" });
+  }
+  form.ariaBusy = null;
+  for (const button of buttons) button.ariaDisabled = null;
+}
+
+document.addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const { api, method = "POST", confirm: question, then, done, show } = { ...form.dataset, ...event.submitter?.dataset };
+  if (!api) return;
+  event.preventDefault();
+  if (form.ariaBusy || (question && !confirm(question))) return;
+  attempt(form, async () => {
+    const answer = await call(method, api, await values(form, event.submitter));
+    /** @param {string} pattern */
+    const filled = (pattern) => pattern.replace(/\{(\w+)\}/g, (_, key) => answer[key]);
+    const output = form.querySelector("output");
+    if (show && output) {
+      output.textContent = [answer[show]].flat().join("\n");
+      output.closest("[hidden]")?.removeAttribute("hidden");
+      return;
+    }
+    if (done) sessionStorage.setItem(DONE, filled(done));
+    if (then) location.assign(filled(then));
+    else location.reload();
+  });
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+  if (target.form && "auto" in target.form.dataset) target.form.requestSubmit();
+  if (target instanceof HTMLInputElement && target.dataset.all) {
+    for (const box of document.getElementsByName(target.dataset.all)) /** @type {HTMLInputElement} */ (box).checked = target.checked;
+  }
+});
+
+const done = sessionStorage.getItem(DONE);
+sessionStorage.removeItem(DONE);
+if (done) document.querySelector("main")?.prepend(notice(done, "ok"));
