@@ -1,6 +1,5 @@
 """`./run bench NAME`: run one benchmark, and fail if it misses a target."""
 
-import pkgutil
 from importlib import import_module
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import click
 from benchmarks.figures import Figures
 
 HERE = Path(__file__).resolve().parent
-NAMES = sorted({module.name for module in pkgutil.iter_modules([str(HERE)])} - {"__main__", "figures"})
+NAMES = sorted(path.stem for path in HERE.glob("*.py") if "\ndef run(shared" in path.read_text())
 
 
 @click.command()

@@ -1,5 +1,15 @@
 from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from sciannot.server import views
 
 APPS = ["accounts", "schemas", "projects", "jobs", "corpus", "workflow", "assist", "datasets"]
 
-urlpatterns = [path("", include(f"sciannot.{app}.urls")) for app in APPS]
+urlpatterns = [
+    *(path("", include(f"sciannot.{app}.urls")) for app in APPS),
+    path("healthz", views.health, name="health"),
+    path("api/schema/", SpectacularJSONAPIView.as_view(), name="openapi"),
+    path("api/docs/", views.api_reference, name="api_reference"),
+]
+handler404 = views.not_found
+handler500 = views.server_error

@@ -1,0 +1,53 @@
+"""One-time links that create the first account or set a password. No mail server is needed."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.http import Http404
+from django.urls import reverse
+from django.utils import timezone
+
+from sciannot.accounts.models import AccessLink, User
+from sciannot.accounts.secrets import digest, new_secret
+
+LIFETIME = timedelta(days=2)
+
+
+def has_administrator() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+def first_account_link() -> str | None:
+    """The path at which to create the administrator, until there is one."""
+    return None if has_administrator() else reverse("welcome", args=[_issue(None)])
+
+
+def reset_link(user: User) -> str:
+    """The path at which to set `user`'s password. Earlier links stop working."""
+    revoke_links(user)
+    return reverse("reset_password", args=[_issue(user)])
+
+
+def revoke_links(user: User) -> None:
+    AccessLink.objects.filter(user=user).delete()
+
+
+def _issue(user: User | None) -> str:
+    secret = new_secret()
+    AccessLink.objects.create(user=user, digest=digest(secret), expires_at=timezone.now() + LIFETIME)
+    return secret
+
+
+def find_link(secret: str) -> AccessLink | None:
+    return AccessLink.objects.filter(digest=digest(secret), expires_at__gt=timezone.now()).first()
+
+
+@transaction.atomic
+def spend_link(link: AccessLink, user: User) -> None:
+    """Save `user`, with the password that the link's holder chose. Of two who race, one wins."""
+    deleted, _ = AccessLink.objects.filter(user=link.user).delete()
+    if not deleted:
+        raise Http404
+    if link.user is None:
+        user.is_superuser = True
+    user.save()

@@ -1,0 +1,48 @@
+"""Short questions that the web process asks of the model worker. They never wait behind a job."""
+
+from collections.abc import Callable
+from typing import Any
+
+from extraction.errors import InputError
+from sciannot.jobs.models import missing_queues
+
+_functions: dict[str, Callable[..., Any]] = {}
+
+
+class Unavailable(Exception):
+    """No worker answered in time."""
+
+
+def callable_remotely(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Register a function, in an app's `tasks.py`, whose arguments and result are JSON."""
+    _functions[function.__name__] = function
+    return function
+
+
+def call(function: Callable[..., Any], *arguments: Any, timeout: float) -> Any:
+    """Run a registered function in a model worker. Its `InputError` is raised again here."""
+    from celery.exceptions import TimeoutError as NoAnswer
+    from kombu.exceptions import OperationalError
+
+    from sciannot.celery import app
+
+    if "model" in missing_queues():
+        raise Unavailable("No model worker is running.")
+    try:
+        result = app.send_task("call", [function.__name__, arguments], queue="model", expires=timeout)
+        reply = result.get(timeout, interval=0.01, propagate=False)
+    except (NoAnswer, OperationalError) as error:
+        raise Unavailable("The model worker did not answer in time.") from error
+    result.forget()
+    if isinstance(reply, BaseException):
+        raise Unavailable(f"The model worker failed: {reply}")
+    if "refusal" in reply:
+        raise InputError(reply["refusal"])
+    return reply["value"]
+
+
+def answer(name: str, arguments: list[Any]) -> dict[str, Any]:
+    try:
+        return {"value": _functions[name](*arguments)}
+    except InputError as error:
+        return {"refusal": str(error)}

@@ -1,0 +1,114 @@
+"""A job's changes of state. Each is one conditional UPDATE, so any number of processes may race."""
+
+import logging
+from functools import partial
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from sciannot.accounts.models import User
+from sciannot.jobs.models import SILENCE, Job
+from sciannot.jobs.registry import INLINE, LANES, kind_named
+from sciannot.projects.changes import audit, changing
+from sciannot.projects.models import DIRECTOR, Project
+
+logger = logging.getLogger(__name__)
+
+TRIES = 3
+
+
+def start_job(
+    kind: str, project: Project, user: User | None, args: dict[str, Any], *, inline: bool = False
+) -> Job:
+    """Queue a job. The caller has checked that `user` may."""
+    definition = kind_named(kind)
+    job = Job.objects.create(
+        kind=kind,
+        project=project,
+        created_by=user,
+        args=args,
+        lane=INLINE if inline else definition.lane,
+        exclusive=definition.exclusive,
+    )
+    if not inline:
+        transaction.on_commit(partial(wake, job.lane))
+    return job
+
+
+def wake(lane: str) -> None:
+    """Tell a worker to look at a lane. A lost message only delays the job: workers also look unasked."""
+    from kombu.exceptions import OperationalError
+
+    from sciannot.celery import app
+
+    try:
+        app.send_task("work", [lane], queue=LANES[lane].queue, ignore_result=True, retry=False)
+    except OperationalError as error:
+        logger.warning("The broker cannot be reached: %s", error)
+
+
+def held(job: Job) -> QuerySet[Job]:
+    """The job's row, if nobody has finished or claimed it since `job` was read."""
+    return Job.objects.filter(pk=job.pk, state=job.state, attempt=job.attempt)
+
+
+def claim(job: Job) -> bool:
+    """Take a queued job, unless another runner was quicker or an exclusive twin is running."""
+    try:
+        with transaction.atomic():
+            won = held(job).update(
+                state=Job.State.RUNNING, attempt=F("attempt") + 1, heartbeat_at=timezone.now()
+            )
+    except IntegrityError:
+        return False
+    if won:
+        job.state, job.attempt = Job.State.RUNNING, job.attempt + 1
+    return bool(won)
+
+
+def claim_next(lane: str) -> Job | None:
+    waiting = Job.objects.filter(state=Job.State.QUEUED, lane=lane).order_by("id")
+    return next((job for job in waiting[:100] if claim(job)), None)
+
+
+def finish(job: Job, state: Job.State, **fields: Any) -> None:
+    """End a job, and clear up after one that did not succeed."""
+    if not held(job).update(state=state, finished_at=timezone.now(), **fields):
+        return
+    job.refresh_from_db()
+    if state != Job.State.DONE and job.definition.undo:
+        job.definition.undo(job)
+    if state == Job.State.DONE and job.definition.routine:
+        # Only the latest is kept, so that routine work does not bury the jobs that people started.
+        Job.objects.filter(project=job.project_id, kind=job.kind, state=state, pk__lt=job.pk).delete()
+
+
+def put_back(job: Job, **fields: Any) -> None:
+    held(job).update(state=Job.State.QUEUED, message="Interrupted; waiting to go on", **fields)
+
+
+def cancel_job(job: Job, actor: User | None) -> None:
+    """End a waiting job now. A running one stops when it next reports progress."""
+    with changing(job.project, actor, DIRECTOR, even_archived=True):
+        if Job.objects.filter(pk=job.pk, state__in=Job.UNFINISHED, cancelling=False).update(cancelling=True):
+            audit(job.project, actor, "cancelled a job", f"{job.definition.title} {job.pk}")
+    job.refresh_from_db()
+    if job.state == Job.State.QUEUED:
+        finish(job, Job.State.CANCELLED)
+
+
+def sweep() -> None:
+    """Give each job whose runner has died another try, or let it fail where people can see it."""
+    silent = Job.objects.filter(heartbeat_at__lt=timezone.now() - SILENCE)
+    for job in silent.filter(state=Job.State.RUNNING) | silent.filter(state=Job.State.QUEUED, lane=INLINE):
+        if job.cancelling:
+            finish(job, Job.State.CANCELLED)
+        elif job.lane == INLINE:
+            finish(job, Job.State.FAILED, error="The command that ran this job was killed.")
+        elif job.crashes + 1 >= TRIES:
+            error = f"The worker died {TRIES} times while running this job. It may have run out of memory."
+            finish(job, Job.State.FAILED, error=error)
+        else:
+            put_back(job, crashes=job.crashes + 1)

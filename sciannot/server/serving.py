@@ -1,0 +1,90 @@
+"""The whole product in one command: a web server in this process, and the workers beside it."""
+
+import ipaddress
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from filelock import FileLock, Timeout
+
+from extraction.errors import InputError
+from sciannot.accounts.links import first_account_link
+from sciannot.jobs.broker import reset_embedded_broker
+from sciannot.server.supervisor import supervised_workers
+
+
+def serve(host: str, port: int, *, demo: bool) -> None:
+    """Serve until SIGINT, SIGTERM or SIGHUP."""
+    with _sole_server(), _listen(host, port) as listener:
+        address = settings.PUBLIC_URL or _local_address(host, listener)
+        reset_embedded_broker()
+        stop = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                signal.signal(number, lambda *_: stop.set())
+        with supervised_workers():
+            if demo:
+                from sciannot.demo.project import load_demo
+
+                load_demo()
+            server = waitress.create_server(
+                get_wsgi_application(),
+                sockets=[listener],
+                threads=8,
+                connection_limit=1000,
+                asyncore_use_poll=True,
+                # A little above the upload limit, so that the import page can name it.
+                max_request_body_size=2**30 + 2**26,
+                clear_untrusted_proxy_headers=not settings.PUBLIC_URL,
+                ident="SciAnnot",
+            )
+            announce(address)
+            threading.Thread(target=server.run, daemon=True).start()
+            stop.wait()
+            click.echo("Stopping.", err=True)
+            server.task_dispatcher.shutdown(timeout=2)
+
+
+def announce(address: str) -> None:
+    click.echo(f"SciAnnot is at {address}/ and keeps its data in {settings.HOME}")
+    if link := first_account_link():
+        click.echo(f"Create the first account with this one-time link:\n\n    {address}{link}\n")
+
+
+@contextmanager
+def _sole_server() -> Iterator[None]:
+    try:
+        lock = FileLock(settings.HOME / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"SciAnnot is already serving {settings.HOME}. Stop it, or set SCIANNOT_HOME to another folder."
+        ) from None
+    with lock:
+        yield
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
+        ) from error
+
+
+def _local_address(host: str, listener: socket.socket) -> str:
+    """The address to print, which is also admitted as a Host header."""
+    bound, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(bound).is_unspecified:
+        # On every interface, people arrive by names that only they know.
+        settings.ALLOWED_HOSTS.append("*")
+        return f"http://localhost:{port}"
+    name = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(name)
+    return f"http://{name}:{port}"
