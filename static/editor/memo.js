@@ -1,0 +1,15 @@
+/**
+ * Remember the last result for as long as the arguments stay the same objects.
+ * @template {unknown[]} A
+ * @template R
+ * @param {(...args: A) => R} compute
+ * @returns {(...args: A) => R}
+ */
+export function memo(compute) {
+  /** @type {{args: A, result: R} | undefined} */
+  let last;
+  return (...args) => {
+    if (!last?.args.every((arg, i) => arg === args[i])) last = { args, result: compute(...args) };
+    return last.result;
+  };
+}

@@ -1,0 +1,120 @@
+// Joins a session to the page: input becomes actions, and each new state is drawn at once.
+import { onKey } from "./input/keyboard.js";
+import { watchPointer } from "./input/pointer.js";
+import { phrase } from "./model/nuggets.js";
+import { focusedRow } from "./model/outline.js";
+import { selectedWords } from "./state/selection.js";
+import { actionAt, patch } from "./view/dom.js";
+import { measure } from "./view/geometry.js";
+import { idleView, pageView } from "./view/page.js";
+
+export class Screen {
+  /** @type {State | null} */
+  #state = null;
+  /** @type {Geometry | undefined} */
+  #geometry;
+  #resizes = new ResizeObserver(() => this.#remeasure());
+
+  /** @param {HTMLElement} root @param {Boot} boot @param {Dispatch} dispatch */
+  constructor(root, boot, dispatch) {
+    this.root = root;
+    this.boot = boot;
+    root.replaceChildren();
+    watchPointer(root, () => this.#geometry, () => this.#state, dispatch);
+    addEventListener("keydown", (event) => {
+      const action = this.#state && onKey(this.#state, event, this.#geometry);
+      if (!action) return;
+      event.preventDefault();
+      dispatch(action);
+      if (action.type === "moveTo") this.#find("#text")?.focus({ preventScroll: true });
+    });
+    root.addEventListener("click", (event) => {
+      const target = /** @type {Element} */ (event.target);
+      const action = target.closest("a") ? undefined : actionAt(target);
+      // The second half of a double click must not submit the next document.
+      if (action && !(event.detail > 1 && target.closest("#submit"))) dispatch(action);
+    });
+    root.addEventListener("input", ({ target }) => {
+      const picker = this.#state?.picker;
+      if (picker) dispatch({ type: "set", changes: { picker: { ...picker, query: /** @type {HTMLInputElement} */ (target).value, index: 0 } } });
+    });
+    root.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const prompt = this.#state?.prompt;
+      if (prompt) dispatch({ ...prompt.action, text: /** @type {HTMLInputElement} */ (this.#find("#answer")).value.trim(), asked: prompt });
+    });
+    root.addEventListener("close", () => dispatch({ type: "set", changes: { keySheet: false } }), true);
+    addEventListener("copy", (event) => {
+      if (!this.#state?.selection.length || getSelection()?.toString()) return;
+      event.preventDefault();
+      event.clipboardData?.setData("text/plain", phrase(this.#state.assignment.document, selectedWords(this.#state)));
+    });
+  }
+
+  /** @param {Idle} idle */
+  drawIdle(idle) {
+    this.#state = null;
+    patch(this.root, idleView(idle, this.boot));
+  }
+
+  /** @param {State} state */
+  draw(state) {
+    const before = this.#state;
+    const fresh = state.assignment.document !== before?.assignment.document;
+    this.#state = state;
+    if (fresh) this.#geometry = undefined;
+    patch(this.root, pageView(state, this.boot, this.#geometry));
+    if (fresh) {
+      document.title = `${state.assignment.document.title || state.assignment.document.doc_id} · ${this.boot.project.name}`;
+      this.#resizes.disconnect();
+      this.#resizes.observe(/** @type {HTMLElement} */ (this.#find("#words")));
+      this.#remeasure();
+    }
+    this.#placeKeyboard();
+    this.#reveal(state, fresh ? null : before);
+  }
+
+  /** @param {string} selector @returns {HTMLElement | null} */
+  #find = (selector) => this.root.querySelector(selector);
+
+  #remeasure() {
+    const words = this.#find("#words");
+    if (!words || !this.#state) return;
+    this.#geometry = measure(words);
+    patch(this.root, pageView(this.#state, this.boot, this.#geometry));
+  }
+
+  /** The keyboard goes to whatever is being asked, and back to the text when its holder goes. */
+  #placeKeyboard() {
+    const { picker, prompt, keySheet, rival } = /** @type {State} */ (this.#state);
+    const asking = keySheet || rival ? this.#find("dialog") : picker || prompt ? this.#find(".popup input") : null;
+    if (asking instanceof HTMLDialogElement) {
+      if (!asking.open) asking.showModal();
+    } else if (asking instanceof HTMLInputElement) {
+      if (asking === document.activeElement) return;
+      asking.focus();
+      asking.setSelectionRange(asking.value.length, asking.value.length);
+    } else if (document.activeElement === document.body) this.#find("#text")?.focus({ preventScroll: true });
+  }
+
+  /** Scroll whatever the last step moved to into view. @param {State} state @param {State | null} before */
+  #reveal(state, before) {
+    /** @param {string} selector */
+    const reveal = (selector) => this.#find(selector)?.scrollIntoView({ block: "nearest" });
+    // Words under the pointer stay where they are.
+    if (state.cursor !== before?.cursor && !this.#find("#words")?.matches(":active")) reveal(`[data-token="${state.cursor}"]`);
+    if (state.focus !== before?.focus || state.panel !== before?.panel) reveal(".event.focused");
+    if (state.item !== before?.item) reveal(".item.current");
+    if (state.picker && state.picker !== before?.picker) reveal("[aria-selected=true]");
+    const changed = (/** @type {keyof State} */ key) => state[key] !== before?.[key];
+    if (state.panel === "guidelines" && /** @type {const} */ (["focus", "panel", "guidelines", "fullGuidelines"]).some(changed)) this.#openTopic(state);
+  }
+
+  /** @param {State} state */
+  #openTopic(state) {
+    const type = focusedRow(state)?.event.event_type;
+    const topics = [...this.root.querySelectorAll("[data-topic]")];
+    const heading = [`${type}.${state.focus?.role}`, type].map((topic) => topics.find((node) => node.getAttribute("data-topic") === topic)).find(Boolean);
+    heading?.scrollIntoView({ block: "start" });
+  }
+}

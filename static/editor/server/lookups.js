@@ -1,0 +1,83 @@
+// What the screen asks the server for by itself. Editing never waits for any of it, and a late answer is dropped.
+import { quoted } from "../model/nuggets.js";
+import { focusedRow } from "../model/outline.js";
+import { canEdit } from "../state/reducer.js";
+import { selectedWords } from "../state/selection.js";
+import { call, Failure } from "./http.js";
+
+const DELAY_MS = 120;
+const RETRY_MS = 3000;
+
+/** @typedef {{about: unknown, delay?: number, fetch(): Promise<(state: State) => Partial<State>>}} Lookup `about` names what it answers. */
+
+/** @param {State} state */
+const pathOf = ({ assignment }) => `assignments/${assignment.id}/`;
+
+/** Each gives what the state needs now, if anything. @type {((state: State, boot: Boot) => Lookup | false | undefined)[]} */
+const NEEDS = [
+  (state) => (canEdit(state) || !!state.assignment.baseline) && {
+    about: state.work,
+    async fetch() {
+      const check = await call("POST", `${pathOf(state)}check/`, { events: state.work.events, parked: state.work.parked });
+      return () => ({ check });
+    },
+  },
+
+  ({ panel, guidelines }, { project }) => panel === "guidelines" && !guidelines && {
+    about: "guidelines", delay: 0,
+    async fetch() {
+      const guidelines = await call("GET", `projects/${project.slug}/guidelines/`);
+      return () => ({ guidelines });
+    },
+  },
+
+  (state) => {
+    const event = focusedRow(state)?.event;
+    const role = !state.selection.length && event && state.focus?.role;
+    const words = state.selection.length ? selectedWords(state) : event?.trigger.offsets;
+    if (state.panel !== "examples" || !words) return false;
+    const query = new URLSearchParams(role ? { event_type: event.event_type, role } : { offsets: words.join() });
+    const title = role ? `${role} of ${event.event_type}` : quoted(state.assignment.document, words);
+    return {
+      about: `${query}`,
+      async fetch() {
+        const { examples: found } = await call("GET", `${pathOf(state)}examples/?${query}`);
+        return () => ({ examples: { title, found } });
+      },
+    };
+  },
+
+  (state) => {
+    const row = focusedRow(state);
+    const trigger = state.selection.length ? selectedWords(state) : !row?.suggested && row?.event.trigger.offsets;
+    return state.assignment.completions && canEdit(state) && trigger && !(trigger.join() in state.completions) && {
+      about: trigger.join(), delay: state.selection.length ? DELAY_MS : 0,
+      async fetch() {
+        const completion = await call("POST", `${pathOf(state)}completions/`, { trigger });
+        return ({ completions }) => ({ completions: { ...completions, [trigger.join()]: completion } });
+      },
+    };
+  },
+];
+
+/** @param {Boot} boot @param {(change: (state: State) => Partial<State>) => void} tell @returns {(state: State) => void} to be called with each new state */
+export function lookups(boot, tell) {
+  const watchers = NEEDS.map((need) => {
+    /** @type {{id: number, about: unknown} | null} */
+    let wanted = null;
+    let timer = 0;
+    return (/** @type {State} */ state) => {
+      const lookup = need(state, boot);
+      if (lookup && wanted?.about === lookup.about && wanted?.id === state.assignment.id) return;
+      clearTimeout(timer);
+      const mine = wanted = lookup ? { id: state.assignment.id, about: lookup.about } : null;
+      if (!lookup) return;
+      const run = () => lookup.fetch().then((change) => wanted === mine && tell(change), (error) => {
+        if (!(error instanceof Failure)) throw error;
+        if (wanted === mine && error.passing) timer = setTimeout(run, RETRY_MS);
+      });
+      timer = setTimeout(run, lookup.delay ?? DELAY_MS);
+    };
+  });
+  return (state) => watchers.forEach((watch) => watch(state));
+}

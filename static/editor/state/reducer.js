@@ -1,0 +1,72 @@
+// The editor's whole state, and the one pure function that changes it.
+import { Refusal } from "../model/edits.js";
+import { outline } from "../model/outline.js";
+import { itemStatus, reviewItems } from "../model/review.js";
+import { cleanWork, sameWork } from "../model/work.js";
+import { labelling } from "./labelling.js";
+import { goTo, goToItem, navigating } from "./navigation.js";
+import { reviewing } from "./reviewing.js";
+import { NO_SELECTION, selecting } from "./selection.js";
+
+/** @param {State} state */
+export const canEdit = ({ assignment }) => assignment.actions.includes("save");
+
+/** @param {Schema} schema @param {Assignment} assignment @param {string} idPrefix @returns {State} */
+export function initialState(schema, assignment, idPrefix) {
+  /** @type {State} */
+  const state = {
+    schema, assignment, idPrefix, minted: 0,
+    work: cleanWork(assignment), focus: null, past: [], future: [],
+    ...NO_SELECTION, cursor: null, jump: null, picker: null, prompt: null, item: null, message: null,
+    panel: assignment.task !== "annotate" || assignment.review ? "review" : null,
+    save: { status: "saved", detail: "" }, busy: false, check: { problems: [], conflicts: [] },
+    completions: {}, examples: null, guidelines: null, fullGuidelines: false,
+    rival: null, keySheet: false, previous: null, invited: false, lesson: null,
+  };
+  const undecided = reviewItems(state).find((item) => itemStatus(state, item) === "open");
+  if (undecided) return { ...state, ...goToItem(state, undecided) };
+  const suggestion = canEdit(state) && [...outline(state).rows.values()].find(({ suggested }) => suggested);
+  return suggestion ? { ...state, ...goTo(state, { event: suggestion.event.id }) } : state;
+}
+
+/** @type {Record<string, Step>} */
+const history = {
+  undo: ({ work, focus, past, future }) => ({ ...past.at(-1), ...(past.length && { past: past.slice(0, -1), future: [...future, { work, focus }] }) }),
+  redo: ({ work, focus, past, future }) => ({ ...future.at(-1), ...(future.length && { future: future.slice(0, -1), past: [...past, { work, focus }] }) }),
+
+  /** Go on with `keep`. The version not kept stays one undo away. */
+  resolveClash: ({ past }, { keep, other }) =>
+    ({ work: keep, focus: null, past: [...past, { work: other, focus: null }], future: [], rival: null }),
+};
+
+/** @type {Record<string, Step>} */
+const edits = { ...labelling, ...reviewing, restore: (_, { work }) => ({ work, focus: null }) };
+const moves = { ...selecting, ...navigating };
+
+/** @param {State} state @param {Action} action @returns {Partial<State>} */
+function change(state, action) {
+  if (action.type in moves) return moves[action.type](state, action);
+  if (!canEdit(state)) throw new Refusal("This work is read-only.");
+  if (action.type === "resolveClash") return history.resolveClash(state, action);
+  if (state.busy) return {};
+  if (action.type in history) return history[action.type](state, action);
+  const { work, ...changes } = edits[action.type](state, action);
+  if (!work || sameWork(work, state.work)) return changes;
+  return { ...changes, work, past: [...state.past, { work: state.work, focus: state.focus }], future: [] };
+}
+
+/**
+ * `set` stores news from outside and leaves all else alone; any other action is the person's, and ends what was being asked.
+ * @param {State} state @param {Action} action @returns {State}
+ */
+export function reduce(state, action) {
+  if (action.type === "set") return { ...state, ...action.changes };
+  const answered = { ...state, picker: null, prompt: null, jump: null, message: null };
+  if (action.type === "show") return { ...answered, ...action.changes };
+  try {
+    return { ...answered, ...change(state, action) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { ...answered, message: { text: error.message, refusal: true } };
+  }
+}

@@ -1,0 +1,122 @@
+// The abstract, and the layers of marks behind and above its words.
+import { memo } from "../memo.js";
+import { fragmentsOf, tokensBetween } from "../model/nuggets.js";
+import { focusOn, outline } from "../model/outline.js";
+import { currentItem } from "../model/review.js";
+import { fillerEvent, hueOf, shortCode, typeOf } from "../model/schema.js";
+import { isFocused } from "../state/navigation.js";
+import { jumpTargets } from "../state/selection.js";
+import { classes, h } from "./dom.js";
+import { boxesOf } from "./geometry.js";
+import { placeLabels, placeLanes } from "./spacing.js";
+
+/** @type {never[]} */
+const NONE = [];
+
+const words = memo((/** @type {Abstract} */ { words, gaps, sentence_starts }) => {
+  const starts = new Set(sentence_starts.map((start) => start - 1));
+  return h("p", { id: "words" }, words.map((word, token) =>
+    [token > 0 && gaps[token] && " ", h("span", { "data-token": token, class: starts.has(token) && "last" }, word)]));
+});
+
+/** A box on the text. Its key is all that it shows, so a mark that stays is left alone. @param {Geometry} geometry @param {Box} box @param {string} kind */
+function shape({ lineHeight }, { left, right, line }, kind, drop = 0) {
+  return h("i", { key: `${kind} ${left} ${right} ${line} ${drop}`, class: kind, place: { left, width: right - left, top: line * lineHeight + drop } });
+}
+
+/** @param {Geometry} geometry @param {Nugget} nugget */
+const boxesOfNugget = (geometry, nugget) => fragmentsOf(nugget).flatMap((fragment) => boxesOf(geometry, fragment));
+
+/** A label over each fragment, numbered where there are several. @param {Geometry} geometry @param {Nugget[]} fragments @param {string} text @param {Omit<Label, "text" | "box">} label @returns {Label[]} */
+const labelsOver = (geometry, fragments, text, label) => fragments.flatMap((fragment, i) =>
+  boxesOf(geometry, fragment).slice(0, 1).map((box) => ({ ...label, box, text: fragments.length > 1 ? `${text} ${i + 1}/${fragments.length}`.trim() : text })));
+
+/** @param {Schema} schema @param {Mark} mark */
+const look = (schema, { event, suggested }) => `hue-${hueOf(schema, event.event_type)}${suggested ? " dashed" : ""}`;
+
+/** @param {Schema} schema @param {Geometry} geometry @param {Mark[]} marks @param {(mark: Mark) => string} kind */
+const lanes = (schema, geometry, marks, kind) =>
+  placeLanes(geometry, marks.flatMap((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => ({ box, mark }))))
+    .map(({ underline: { box, mark }, drop }) => shape(geometry, box, `${kind(mark)} ${look(schema, mark)}`, drop));
+
+const restingMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks) => h("div", null,
+  marks.filter(({ argument }) => !argument).map((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => shape(geometry, box, `chip ${look(schema, mark)}`))),
+  lanes(schema, geometry, marks.filter(({ argument }) => argument), () => "lane")));
+
+const marksInFocus = memo((/** @type {SciEvent | undefined} */ event, /** @type {boolean} */ suggested) => /** @type {Mark[]} */ (event
+  ? [...event.arguments.map((argument) => ({ event, argument, offsets: argument.offsets, suggested })), { event, offsets: event.trigger.offsets, suggested }]
+  : NONE));
+
+const focusMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks, /** @type {Focus | null} */ focus) => {
+  const parked = focus?.argument && !marks.some(({ event, argument }) => isFocused(focus, event.id, argument)) ? focus.argument.offsets : [];
+  return h("div.layer", null,
+    marks.map((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => shape(geometry, box,
+      `${mark.argument ? "fill" : "chip strong"} ${look(schema, mark)}${mark.argument && isFocused(focus, mark.event.id, mark.argument) ? " held" : ""}`))),
+    lanes(schema, geometry, marks.filter(({ argument }) => argument), () => "lane"),
+    boxesOfNugget(geometry, parked).map((box) => shape(geometry, box, "ghost")));
+});
+
+/** @param {Geometry} geometry @param {Label[]} labels */
+const labelLayer = (geometry, labels) => h("div.layer.labels", null, placeLabels(geometry, labels).map(({ label, left, width }) => {
+  const { text, box: { line }, action, title } = label;
+  const key = `${text} ${label.class} ${left} ${width} ${line}`;
+  return h("span.label", { key, class: label.class, action, title, place: { left, width, top: line * geometry.lineHeight } }, text);
+}));
+
+const triggerLabels = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks) =>
+  marks.filter(({ argument }) => !argument).map((mark) => ({
+    id: mark.event.id,
+    labels: labelsOver(geometry, fragmentsOf(mark.offsets), shortCode(mark.event.event_type),
+      { class: `code ${look(schema, mark)}`, title: typeOf(schema, mark.event.event_type).name, action: { type: "focusEvent", event: mark.event.id } }),
+  })));
+
+const labels = memo(
+  /** @param {Schema} schema @param {Geometry} geometry @param {Mark[]} marks @param {Mark[]} inFocus @param {Ghost[]} ghosts @param {Nugget[]} fragments */
+  (schema, geometry, marks, inFocus, ghosts, fragments) => {
+    const event = inFocus[0]?.event;
+    const children = event?.arguments.map(({ event_id }) => event_id) ?? [];
+    const codes = triggerLabels(schema, geometry, marks).flatMap(({ id, labels }) => (id === event?.id || !(event || ghosts.length) ? labels
+      : children.includes(id) ? [] : labels.map((label) => ({ ...label, class: "code faded", spare: true }))));
+    const tags = inFocus.flatMap((mark) => {
+      const { argument } = mark;
+      if (!argument) return [];
+      const type = fillerEvent(argument.nugget_type);
+      const text = `${argument.argument_type} ${type ? "↳ " : argument.nugget_type ? "· " : ""}${shortCode(type ?? argument.nugget_type ?? "")}`.trim();
+      return labelsOver(geometry, fragmentsOf(mark.offsets), text,
+        { class: `tag ${look(schema, mark)}`, title: argument.nugget_type, action: { type: "focus", focus: focusOn(mark.event.id, argument) } });
+    });
+    return labelLayer(geometry, [
+      ...codes, ...tags,
+      ...ghosts.flatMap(({ offsets, label }) => labelsOver(geometry, fragmentsOf(offsets), label.trim(), { class: "other" })),
+      ...labelsOver(geometry, fragments, "", { class: "order" }),
+    ]);
+  });
+
+/** @param {State} state @param {Geometry} geometry */
+function layers(state, geometry) {
+  const { schema, focus, selection, cursor } = state;
+  const { marks, rows } = outline(state);
+  const row = focus ? rows.get(focus.event) : undefined;
+  const inFocus = marksInFocus(row?.event, !!row?.suggested);
+  const ghosts = currentItem(state)?.ghosts ?? NONE;
+  const fragments = selection.map(({ anchor, head }) => tokensBetween(anchor, head));
+  const { targets } = jumpTargets(state);
+  return [
+    h("div.layer", { class: classes({ faded: row || ghosts.length }) }, restingMarks(schema, geometry, marks)),
+    focusMarks(schema, geometry, inFocus, focus),
+    h("div.layer", null,
+      ghosts.map(({ offsets }) => boxesOfNugget(geometry, offsets).map((box) => shape(geometry, box, "ghost"))),
+      fragments.map((fragment) => boxesOf(geometry, fragment).map((box) => shape(geometry, box, "selected"))),
+      cursor !== null && !selection.length && boxesOf(geometry, [cursor]).slice(-1).map((box) => shape(geometry, box, "caret"))),
+    targets.length
+      ? labelLayer(geometry, targets.flatMap(({ token, label }) => labelsOver(geometry, [[token]], label.toUpperCase(), { class: "jump" })))
+      : labels(schema, geometry, marks, inFocus, ghosts, fragments.length > 1 ? fragments : NONE),
+  ];
+}
+
+/** @param {State} state @param {Geometry | undefined} geometry */
+export function textView(state, geometry) {
+  const { document } = state.assignment;
+  return h("div", { id: "text", tabindex: 0, role: "application", "aria-label": "The abstract. Arrows select words; the question mark lists all keys." },
+    h("div.sheet", null, h("div.layers", { "aria-hidden": "true" }, geometry && layers(state, geometry)), words(document)));
+}
