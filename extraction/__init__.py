@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from extraction.exceeds.predictor import Model
+    from extraction.models import Model
 
 
 def load_model(folder: str | PathLike[str]) -> "Model":

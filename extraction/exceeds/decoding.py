@@ -1,0 +1,164 @@
+"""From a grid to candidate events, by the paper's three rules. The work is bounded on any grid."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from math import exp, log
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.events import Nugget
+from extraction.exceeds.grid import Chains, Nuggets
+from extraction.exceeds.labels import Labels
+
+FLOOR = 0.01
+"""Anything less likely is not looked at."""
+MAX_BROKEN = 64
+MAX_JUMPS = 4
+"""From one token."""
+MAX_NEIGHBOURS = 64
+"""The nuggets nearest to a trigger that may fill its roles."""
+MAX_FILLERS = 48
+
+Links = Callable[[np.ndarray], np.ndarray]
+"""EAL probabilities, as `Grid.links` gives them."""
+
+
+class Filler(NamedTuple):
+    role: str
+    offsets: Nugget
+    nugget_type: str | None
+    nugget: float
+    """The probability that this is a nugget of a kind that the role takes."""
+    link: float
+    """The probability that it fills the role, if so."""
+
+
+class Candidate(NamedTuple):
+    type: str
+    trigger: Nugget
+    probability: float
+    fillers: list[Filler]
+    """The likeliest first."""
+
+
+class Pairs(NamedTuple):
+    """The triggers and nuggets that the schema lets an EAL join."""
+
+    trigger: np.ndarray
+    nugget: np.ndarray
+    cells: np.ndarray
+    """[pairs, 4], as `Links` takes them."""
+    kinds: np.ndarray
+    """[pairs, kinds]"""
+    fits: np.ndarray
+    """[pairs, roles]: the probability that the nugget is of a kind that the role takes."""
+
+
+def decode(chains: Chains, links: Links, labels: Labels) -> list[Candidate]:
+    nuggets = find_nuggets(chains, labels)
+    return attach(find_triggers(nuggets, labels, 2 * chains.length), nuggets, links, labels)
+
+
+def find_nuggets(chains: Chains, labels: Labels) -> Nuggets:
+    """Rule 1: a THL makes a nugget only if a chain of HTLs leads from its head to its tail."""
+    following: dict[int, list[tuple[float, int]]] = defaultdict(list)
+    steps = chains.probabilities[:, labels.step]
+    for index in _likeliest(steps, len(steps)):
+        row, column = chains.cells[index].tolist()
+        if column == row + 1 or len(following[row]) < MAX_JUMPS:
+            following[row].append((-log(steps[index]), column))
+    joined = {row for row, nexts in following.items() if any(column == row + 1 for _, column in nexts)}
+
+    kinds = chains.probabilities[:, : labels.kinds]
+    strength, broken = kinds.max(axis=1), chains.probabilities[:, labels.broken]
+    found: list[tuple[Nugget, int, float]] = []
+    for index in _likeliest(strength * (1 - broken), 4 * chains.length):
+        tail, head = chains.cells[index].tolist()
+        if head <= tail and joined.issuperset(range(head, tail)):
+            found.append((tuple(range(head, tail + 1)), index, 1 - broken[index]))
+    for index in _likeliest(strength * broken, MAX_BROKEN):
+        tail, head = chains.cells[index].tolist()
+        if chain := _broken_chain(following, head, tail):
+            found.append((chain[0], index, broken[index] * chain[1]))
+    weights = np.array([weight for _, _, weight in found], dtype=np.float32)
+    return Nuggets([nugget for nugget, _, _ in found], kinds[[i for _, i, _ in found]] * weights[:, None])
+
+
+def _broken_chain(
+    following: dict[int, list[tuple[float, int]]], head: int, tail: int
+) -> tuple[Nugget, float] | None:
+    """The likeliest chain that jumps at least once. Dijkstra's search: each token is left at most twice."""
+    waiting: list[tuple[float, int, Nugget, bool]] = [(0.0, 1, (head,), False)]
+    done = set()
+    while waiting:
+        cost, length, chain, jumped = heapq.heappop(waiting)
+        last = chain[-1]
+        if last == tail and jumped:
+            # The THL has already paid for the nugget's existence, which every HTL pays for again.
+            return chain, exp(-cost / 2)
+        if last != tail and (last, jumped) not in done:
+            done.add((last, jumped))
+            for price, token in following.get(last, ()):
+                if token not in chain:
+                    heapq.heappush(
+                        waiting, (cost + price, length + 1, (*chain, token), jumped or token != last + 1)
+                    )
+    return None
+
+
+def find_triggers(nuggets: Nuggets, labels: Labels, limit: int) -> list[tuple[Nugget, int, float]]:
+    """Offsets, event type and probability, the likeliest first."""
+    probabilities = nuggets.kinds[:, labels.first_event :].ravel()
+    count = len(labels.event_types)
+    return [
+        (nuggets.offsets[index // count], index % count, float(probabilities[index]))
+        for index in _likeliest(probabilities, limit)
+    ]
+
+
+def legal_pairs(triggers: Sequence[tuple[Nugget, int, float]], nuggets: Nuggets, labels: Labels) -> Pairs:
+    """Rule 3: an EAL counts only where the schema allows it, and no event is its own argument."""
+    rows = np.array([(offsets[-1], code, offsets[0]) for offsets, code, _ in triggers], dtype=np.int64)
+    ends = np.array([(offsets[0], offsets[-1]) for offsets in nuggets.offsets], dtype=np.int64)
+    rows, ends = rows.reshape(-1, 3), ends.reshape(-1, 2)
+    distances = np.abs(rows[:, 0, None, None] - ends[None]).min(axis=2)
+    nearest = np.argsort(distances, axis=1, kind="stable")[:, :MAX_NEIGHBOURS]
+    trigger, nugget = np.repeat(np.arange(len(rows)), nearest.shape[1]), nearest.ravel()
+    cells = np.concatenate([rows[trigger, :2], ends[nugget]], axis=1)
+    kinds = nuggets.kinds[nugget]
+    itself = np.flatnonzero((rows[trigger, 2] == cells[:, 2]) & (cells[:, 0] == cells[:, 3]))
+    kinds[itself, labels.first_event + cells[itself, 1]] = 0
+    fits = np.zeros((len(cells), len(labels.roles)), dtype=np.float32)
+    for code in np.unique(rows[:, 1]):
+        chosen = cells[:, 1] == code
+        fits[chosen] = np.einsum("pk,rk->pr", kinds[chosen], labels.legal[code].astype(np.float32))
+    kept = fits.max(axis=1, initial=0) >= FLOOR
+    return Pairs(trigger[kept], nugget[kept], cells[kept], kinds[kept], np.minimum(fits[kept], 1))
+
+
+def attach(
+    triggers: Sequence[tuple[Nugget, int, float]], nuggets: Nuggets, links: Links, labels: Labels
+) -> list[Candidate]:
+    """Rule 2: a nugget is kept only as the argument of a trigger."""
+    candidates = [Candidate(labels.event_types[code], offsets, p, []) for offsets, code, p in triggers]
+    pairs = legal_pairs(triggers, nuggets, labels)
+    if not len(pairs.cells):
+        return candidates
+    linked = links(pairs.cells)
+    for index in _likeliest((pairs.fits * linked).ravel(), MAX_FILLERS * len(triggers)):
+        pair, role = divmod(index, len(labels.roles))
+        fillers = candidates[pairs.trigger[pair]].fillers
+        if len(fillers) < MAX_FILLERS:
+            kind = (pairs.kinds[pair] * labels.legal[pairs.cells[pair, 1], role]).argmax()
+            offsets, fit = nuggets.offsets[pairs.nugget[pair]], float(pairs.fits[pair, role])
+            fillers.append(
+                Filler(labels.roles[role], offsets, labels.nugget_types[kind], fit, float(linked[pair, role]))
+            )
+    return candidates
+
+
+def _likeliest(probabilities: np.ndarray, limit: int) -> list[int]:
+    possible = np.flatnonzero(probabilities >= FLOOR)
+    return possible[np.argsort(-probabilities[possible], kind="stable")[:limit]].tolist()

@@ -1,0 +1,132 @@
+"""A network with all that it needs to turn a document into candidate events."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from extraction.events import Document, Nugget, Schema
+from extraction.exceeds.decoding import Candidate, decode
+from extraction.exceeds.grid import Chains
+from extraction.exceeds.hardware import BFloat16Linear, Int8Linear, linear_layers
+from extraction.exceeds.labels import Labels
+from extraction.exceeds.network import Network, Words
+from extraction.exceeds.reader import Reader, Text
+from extraction.exceeds.settings import Settings
+from extraction.exceeds.windows import Window, overlapping
+from extraction.models import Precision
+
+PEAKS = "peaks."
+"""In a weights file, the prefix of what `Int8Linear` needs."""
+
+
+class Extractor:
+    """Each window is read alone, so a document's result never depends on its company."""
+
+    def __init__(
+        self,
+        encoder: Any,
+        tokenizer: Any,
+        settings: Settings,
+        schema: Schema,
+        cased: bool,
+        device: torch.device,
+    ) -> None:
+        self.settings, self.schema, self.device = settings, schema, device
+        self.labels = Labels(schema)
+        self.reader = Reader(tokenizer, cased)
+        self.network = Network(encoder, settings, self.labels).to(device).eval()
+        # RoBERTa counts two positions that it cannot use, and only its tokenizer says so.
+        positions = getattr(encoder.config, "max_position_embeddings", settings.window)
+        usable = tokenizer.model_max_length if tokenizer.model_max_length <= positions else positions - 2
+        self.window = min(settings.window, usable) - self.reader.special_pieces
+
+    def windows(self, document: Document) -> tuple[Text, list[Window]]:
+        text = self.reader.read(document)
+        return text, overlapping(text.edges, text.ends, self.window)
+
+    @torch.inference_mode()
+    def read(self, text: Text, window: Window) -> Words:
+        return self.network(self.reader.batch([(text, window.start, window.stop)]).to(self.device))
+
+    @torch.inference_mode()
+    def chains(self, words: Words, asked: Sequence[tuple[int, int]] = ()) -> Chains:
+        """In the cells that are asked for, or else in the likely ones."""
+        if asked:
+            cells = torch.tensor([(0, *cell) for cell in asked], device=self.device)
+        else:
+            cells = self.network.likely_cells(words).nonzero()
+        probabilities = self.network.chains(words, cells).sigmoid()
+        return Chains(words.mask.shape[1], cells[:, 1:].cpu().numpy(), probabilities.cpu().numpy())
+
+    @torch.inference_mode()
+    def links(self, words: Words, pairs: np.ndarray) -> np.ndarray:
+        cells = torch.from_numpy(np.insert(pairs, 0, 0, axis=1)).to(self.device)
+        return (
+            torch.cat([self.network.links(words, part) for part in cells.split(4096)]).sigmoid().cpu().numpy()
+        )
+
+    def candidates(self, document: Document) -> tuple[list[Candidate], Tensor]:
+        """All that the grid offers, and the sum of the document's word states."""
+        found: list[Candidate] = []
+        total = torch.zeros(self.settings.hidden)
+        text, windows = self.windows(document)
+        for window in windows:
+            words = self.read(text, window)
+            total += words.states[0].sum(0).cpu()
+            candidates = decode(self.chains(words), partial(self.links, words), self.labels)
+            found += [
+                moved(c, window.start) for c in candidates if c.trigger[0] + window.start in window.core
+            ]
+        return found, total
+
+    def measure_peaks(self, documents: Sequence[Document]) -> dict[str, Tensor]:
+        """The largest input that each channel of each of the encoder's linear layers gets."""
+        layers = linear_layers(self.network.encoder)
+        peaks = {PEAKS + name: torch.zeros(layer.in_features) for name, layer in layers.items()}
+
+        def record(name: str, _: Any, inputs: tuple[Tensor]) -> None:
+            peaks[name] = torch.maximum(peaks[name], inputs[0].abs().flatten(0, -2).amax(0).cpu())
+
+        hooks = [
+            layer.register_forward_pre_hook(partial(record, PEAKS + name)) for name, layer in layers.items()
+        ]
+        for text, windows in map(self.windows, documents):
+            self.read(text, windows[0])
+        for hook in hooks:
+            hook.remove()
+        return peaks
+
+    def lower_precision(self, precision: Precision, peaks: dict[str, Tensor]) -> None:
+        """Replace the encoder's linear layers, which do nearly all its work."""
+        if precision != "float32":
+            for name, layer in linear_layers(self.network.encoder).items():
+                quick = (
+                    Int8Linear(layer, peaks[PEAKS + name]) if precision == "int8" else BFloat16Linear(layer)
+                )
+                self.network.encoder.set_submodule(name, quick)
+
+    @contextmanager
+    def trying(self, precision: Precision, peaks: dict[str, Tensor]) -> Iterator[None]:
+        layers = linear_layers(self.network.encoder)
+        self.lower_precision(precision, peaks)
+        try:
+            yield
+        finally:
+            for name, layer in layers.items():
+                self.network.encoder.set_submodule(name, layer)
+
+
+def shifted(nugget: Nugget, by: int) -> Nugget:
+    return tuple([offset + by for offset in nugget])
+
+
+def moved(candidate: Candidate, by: int) -> Candidate:
+    if not by:
+        return candidate
+    fillers = [filler._replace(offsets=shifted(filler.offsets, by)) for filler in candidate.fillers]
+    return candidate._replace(trigger=shifted(candidate.trigger, by), fillers=fillers)

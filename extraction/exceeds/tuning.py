@@ -1,0 +1,87 @@
+"""All that is measured or chosen on dev: scores, confidences, thresholds and the precision."""
+
+import time
+from collections.abc import Sequence
+from math import inf
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+from torch import Tensor
+
+from extraction.events import Document, Event, score
+from extraction.exceeds.calibration import Decoding, calibrate, tune_thresholds
+from extraction.exceeds.decoding import Candidate
+from extraction.exceeds.extractor import Extractor
+from extraction.exceeds.hardware import quick_precisions
+
+MIN_AGREEMENT = 96.0
+MAX_AC_LOSS = 0.4
+"""A lower precision must pass both on dev. They leave a margin to the promised 95% and 0.5 points."""
+
+
+class Tuned(NamedTuple):
+    decoding: Decoding
+    scores: dict[str, float]
+    peaks: dict[str, Tensor]
+    record: dict[str, Any]
+
+
+def first_tokens(documents: Sequence[Document], tokens: int) -> list[Document]:
+    """The first documents that together have that many tokens."""
+    taken = []
+    for document in documents:
+        if tokens <= 0:
+            break
+        taken.append(document)
+        tokens -= len(document.tokens)
+    return taken
+
+
+def find(extractor: Extractor, documents: Sequence[Document], seconds: float = inf) -> list[list[Candidate]]:
+    """The candidates of as many documents as the time allows, and at least one."""
+    found, deadline = [], time.monotonic() + seconds
+    for document in documents:
+        found.append(extractor.candidates(document)[0])
+        if time.monotonic() > deadline:
+            break
+    return found
+
+
+def check(
+    extractor: Extractor, dev: Sequence[Document], found: Sequence[list[Candidate]]
+) -> dict[str, float]:
+    """F1 by metric, with the default thresholds."""
+    gold = [document.events for document in dev]
+    return _f1(gold, _annotations(extractor, calibrate(gold, found), found))
+
+
+def tune(extractor: Extractor, dev: Sequence[Document], seconds: float) -> Tuned:
+    """`seconds` bounds the pass over dev; the passes at lower precisions are quicker."""
+    found = find(extractor, dev, seconds)
+    dev = dev[: len(found)]
+    gold = [document.events for document in dev]
+    decoding = tune_thresholds(calibrate(gold, found), gold, found, extractor.schema)
+    exact = _annotations(extractor, decoding, found)
+    scores = _f1(gold, exact)
+    peaks = extractor.measure_peaks(first_tokens(dev, 1000))
+    trials = {}
+    for precision in quick_precisions(extractor.device):
+        with extractor.trying(precision, peaks):
+            rough = _annotations(extractor, decoding, find(extractor, dev))
+        shared = score(exact, rough)
+        agreement, lost = (shared["TC"] + shared["AC"]).f1, scores["AC"] - _f1(gold, rough)["AC"]
+        trials[precision] = {"agreement": round(agreement, 2), "ac_lost": round(lost, 2)}
+        if agreement >= MIN_AGREEMENT and lost <= MAX_AC_LOSS:
+            decoding = replace(decoding, precision=precision)
+            break
+    return Tuned(decoding, scores, peaks, {"dev_documents": len(dev), "precisions": trials})
+
+
+def _annotations(
+    extractor: Extractor, decoding: Decoding, found: Sequence[list[Candidate]]
+) -> list[tuple[Event, ...]]:
+    return [decoding.select(decoding.events(candidates), extractor.schema) for candidates in found]
+
+
+def _f1(gold: Sequence[Sequence[Event]], predicted: Sequence[Sequence[Event]]) -> dict[str, float]:
+    return {metric: round(result.f1, 2) for metric, result in score(gold, predicted).items()}

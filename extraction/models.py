@@ -1,0 +1,179 @@
+"""What every kind of model offers: training, a folder with a card, and prediction.
+
+Nothing here imports torch, so the web process may read cards and plan runs. A new kind of model is a
+package named in KINDS, whose `training` module has `train` and whose `predictor` module has `load`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from extraction.errors import InputError
+from extraction.events import Document, Event, Nugget, Schema
+
+KINDS = {"exceeds": "extraction.exceeds"}
+CARD = "model.json"
+FORMAT = 1
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    """How to train. The first of `minutes`, `epochs` and `steps` to run out ends the run.
+
+    With none of them the preset's epochs apply. A run without `minutes` is repeatable for a seed.
+    """
+
+    kind: str = "exceeds"
+    preset: str | None = None
+    encoder: str | None = None
+    settings: dict[str, Any] = {}
+    """Changes to the preset, such as {"biaffine": 0}."""
+    minutes: float | None = None
+    epochs: int | None = None
+    steps: int | None = None
+    seed: int = 0
+    threads: int | None = None
+    device: str | None = None
+    start_from: Path | None = None
+    """An earlier model, whose encoder, sizes and weights are taken over."""
+    resume: bool = False
+    """Go on from the folder's checkpoint, if it has one."""
+
+
+class Progress(Struct, frozen=True):
+    """Sent after every step. An exception raised by the receiver stops the run and keeps its checkpoint."""
+
+    fraction: float
+    step: int
+    epoch: int
+    seconds: float
+    loss: float
+    scores: dict[str, float] | None = None
+    """F1 on dev by metric, on the steps that end with a check."""
+
+
+Report = Callable[[Progress], None]
+Augment = Callable[[Sequence[Document], int], Sequence[Document]]
+"""Given the training documents and an epoch's number, the documents to use in that epoch."""
+
+
+class Card(Struct, frozen=True, kw_only=True):
+    """A model folder's `model.json`."""
+
+    format: int = FORMAT
+    kind: str
+    preset: str
+    ontology: dict[str, Any]
+    settings: dict[str, Any]
+    decoding: dict[str, Any]
+    """What the kind tuned on dev."""
+    scores: dict[str, float]
+    """F1 on dev by metric."""
+    training: dict[str, Any]
+
+    @property
+    def schema(self) -> Schema:
+        return Schema.from_ontology(self.ontology)
+
+
+class Analysis(Struct, frozen=True):
+    events: tuple[Event, ...]
+    uncertainty: float
+    """From 0 to 1: the share of its work on this document that the model expects to be wrong."""
+    embedding: list[float]
+    """Of unit length, so that a dot product is a cosine."""
+
+
+class Model(ABC):
+    """A trained model. Threads may share one."""
+
+    def __init__(self, card: Card) -> None:
+        self.card = card
+        self.schema = card.schema
+
+    def predict(self, texts: Iterable[str | Document], threshold: float | None = None) -> list[Document]:
+        """Each text or document with the predicted events in place of its own.
+
+        Events and arguments whose confidence is below `threshold` are left out. Without one, the
+        thresholds that gave the best F1 on dev apply.
+        """
+        if isinstance(texts, str):
+            raise TypeError("predict takes a list of texts, not one text")
+        documents = (
+            Document.from_text(str(number), text) if isinstance(text, str) else text
+            for number, text in enumerate(texts, 1)
+        )
+        return [replace(document, events=self.analyse(document, threshold).events) for document in documents]
+
+    @abstractmethod
+    def analyse(self, document: Document, threshold: float | None = None) -> Analysis:
+        """One document's events, which are valid under the schema and have ids and confidences."""
+
+    def complete(self, document: Document, trigger: Nugget, known: Sequence[Event] = ()) -> list[Event]:
+        """One event for each type that `trigger` may have, the likeliest first.
+
+        Its arguments are candidates, the likeliest first, and their confidences take the event as
+        given. The `known` events are offered as sub-events. A kind that cannot tell gives none.
+        """
+        return []
+
+    def rate(self, document: Document, events: Sequence[Event]) -> tuple[Event, ...]:
+        """The same events with the model's own probabilities, however small, as their confidences.
+
+        An argument's takes its event as given. A kind that cannot tell leaves the events as they are.
+        """
+        return tuple(events)
+
+
+def train(
+    documents: Sequence[Document],
+    dev: Sequence[Document],
+    schema: Schema,
+    folder: Path,
+    run: Run | None = None,
+    report: Report | None = None,
+    augment: Augment | None = None,
+) -> Card:
+    """Train a model into `folder`. Without `dev` documents, some are borrowed from `documents`."""
+    run = run or Run()
+    return _part(run.kind, "training").train(documents, dev, schema, folder, run, report, augment)
+
+
+def estimate_minutes(tokens: int, run: Run, cores: int = 2) -> float:
+    """Roughly how long `run` takes on a CPU, for training documents of so many tokens in all."""
+    return _part(run.kind, "settings").estimate_minutes(tokens, run, cores)
+
+
+Precision = Literal["int8", "bfloat16", "float32"]
+
+
+def load_model(
+    folder: Path, threads: int | None = None, device: str | None = None, precision: Precision | None = None
+) -> Model:
+    """Open a model. By default it runs at the lowest precision that passed its check on dev."""
+    card = read_card(folder)
+    return _part(card.kind, "predictor").load(folder, card, threads, device, precision)
+
+
+def read_card(folder: Path) -> Card:
+    if not (folder / CARD).is_file():
+        raise InputError(f"{folder} is not a trained model: it has no {CARD}")
+    try:
+        card = msgspec.json.decode((folder / CARD).read_bytes(), type=Card)
+        Schema.from_ontology(card.ontology)
+    except (msgspec.DecodeError, InputError) as error:
+        raise InputError(f"{folder / CARD} is damaged: {error}") from error
+    if card.format != FORMAT:
+        raise InputError(f"{folder} holds a model of format {card.format}; this version reads {FORMAT}")
+    return card
+
+
+def _part(kind: str, module: str) -> Any:
+    if kind not in KINDS:
+        raise InputError(f"there is no kind of model called {kind}; the kinds are {', '.join(KINDS)}")
+    return import_module(f"{KINDS[kind]}.{module}")
