@@ -64,7 +64,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "libraries": {"scripts": "sciannot.server.scripts"},
         },
     }
 ]
@@ -102,6 +103,8 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+# The longest that an automatic training run may take. With 0, none starts.
+TRAIN_MINUTES = float(os.environ.get("SCIANNOT_TRAIN_MINUTES") or 10)
 
 # Accounts
 

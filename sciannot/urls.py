@@ -1,12 +1,13 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from sciannot.server import views
+from sciannot.server import scripts, views
 
-APPS = ["accounts", "schemas", "projects", "jobs", "corpus", "workflow", "assist", "datasets"]
+APPS = ["accounts", "schemas", "projects", "jobs", "corpus", "workflow", "assist", "datasets", "demo"]
 
 urlpatterns = [
     *(path("", include(f"sciannot.{app}.urls")) for app in APPS),
+    path("editor/<path:script>", scripts.editor_script, name="editor_script"),
     path("healthz", views.health, name="health"),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="openapi"),
     path("api/docs/", views.api_reference, name="api_reference"),

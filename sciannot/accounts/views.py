@@ -14,6 +14,7 @@ from sciannot.accounts import links
 from sciannot.accounts.forms import SignUpForm, TokenForm
 from sciannot.accounts.models import AccessLink, Token, User
 from sciannot.accounts.tokens import issue_token
+from sciannot.demo.project import join_demo
 
 form_page = require_http_methods(["GET", "POST"])
 
@@ -40,7 +41,9 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
         return _dead_link(request)
     form = SignUpForm(_posted(request))
     if form.is_valid():
-        return _enter(request, link, form.save(commit=False))
+        response = _enter(request, link, form.save(commit=False))
+        join_demo(form.instance)
+        return response
     return render(request, "accounts/welcome.html", {"form": form})
 
 

@@ -15,7 +15,7 @@ def spawn(module: str, *arguments: str, **options: Any) -> subprocess.Popen[byte
     """Run a module that calls `end_with_parent`. Ctrl-C does not reach it: its parent decides when it stops."""
     # -P keeps a folder named like one of our packages, in the working directory, off the module path.
     command = [sys.executable, "-P", "-m", module, *arguments]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, **options)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0, **options)
 
 
 def end_with_parent() -> None:

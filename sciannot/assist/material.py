@@ -1,0 +1,77 @@
+"""Which documents a model may learn from and be chosen on. Test documents and gold are never among them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from msgspec.structs import replace
+
+from extraction import events
+from sciannot.corpus.models import Document, Revision
+from sciannot.projects.models import Project
+from sciannot.schemas.models import SchemaVersion
+
+DEV_WANTED = 10
+# More would slow every check of a run without changing its outcome.
+MOST_DEV_TOKENS = 30_000
+MOST_TRAINING_DOCUMENTS = 20_000
+
+
+class Item(NamedTuple):
+    revision: int
+    text_hash: str
+    n_tokens: int
+
+
+class Material(NamedTuple):
+    train: list[Item]
+    dev: list[Item]
+
+
+def held_out(project: Project) -> QuerySet[Document]:
+    return project.documents.filter(Q(split=Document.Split.TEST) | Q(gold=True))
+
+
+def usable(project: Project) -> QuerySet[Document]:
+    """Accepted and training-only documents, less those held out and any that share their text."""
+    finished = project.documents.filter(state__in=[Document.State.ACCEPTED, Document.State.TRAINING])
+    return finished.exclude(text_hash__in=held_out(project).values("text_hash"))
+
+
+def items(documents: QuerySet[Document]) -> list[Item]:
+    rows = documents.order_by("accepted_at", "id").values_list("accepted", "text_hash", "n_tokens")
+    return [Item(*row) for row in rows]
+
+
+def gather(project: Project, seen: Collection[str] = ()) -> Material:
+    """The documents for a run. Dev borrows from train while it is small, first those that are not `seen`."""
+    is_dev = Q(split=Document.Split.DEV, state=Document.State.ACCEPTED)
+    dev = items(usable(project).filter(is_dev))
+    dev_texts = project.documents.filter(split=Document.Split.DEV).values("text_hash")
+    train = items(usable(project).exclude(text_hash__in=dev_texts))
+    lacking = min(DEV_WANTED, max(1, (len(train) + len(dev)) // 5)) - len(dev)
+    # By hash, which is as good as random and picks the same ones next time.
+    spare = sorted(train, key=lambda item: (item.text_hash in seen, item.text_hash))[: max(0, lacking)]
+    borrowed = {item.text_hash for item in spare}
+    train = [item for item in train if item.text_hash not in borrowed]
+    return Material(train[-MOST_TRAINING_DOCUMENTS:], _up_to(MOST_DEV_TOKENS, dev + spare))
+
+
+def _up_to(tokens: int, found: Sequence[Item]) -> list[Item]:
+    kept = []
+    for item in sorted(found, key=lambda item: item.text_hash):
+        if tokens > 0:
+            kept.append(item)
+            tokens -= item.n_tokens
+    return kept
+
+
+def annotated(revision_ids: Iterable[int], schema: SchemaVersion) -> dict[int, events.Document]:
+    """By revision id and in the order given, each document with that revision's events."""
+    ids = list(revision_ids)
+    found = Revision.objects.select_related("document").in_bulk(ids)
+    return {
+        pk: replace(found[pk].document.content, events=found[pk].events_under(schema))
+        for pk in ids
+        if pk in found
+    }

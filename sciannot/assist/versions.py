@@ -1,0 +1,169 @@
+"""Starting a model version, and putting one to use."""
+
+from typing import IO, Any
+
+from django.core.exceptions import PermissionDenied
+from django.core.files.storage import default_storage
+from django.db.models import Max
+from django.utils import timezone
+
+from extraction.errors import InputError
+from extraction.exceeds.settings import PRESETS
+from extraction.models import Run, estimate_minutes
+from sciannot.accounts.models import User
+from sciannot.assist import archives
+from sciannot.assist.material import Material, gather, held_out, usable
+from sciannot.assist.models import ModelVersion, active_version, preferences_of
+from sciannot.assist.suggesting import forget_order, withdraw_suggestions
+from sciannot.assist.trainer import spare_cores
+from sciannot.errors import Stale
+from sciannot.jobs.models import Job
+from sciannot.jobs.queue import start_job
+from sciannot.projects.changes import audit, changing
+from sciannot.projects.models import DIRECTOR, Project
+
+DEFAULT_PRESET = "fast"
+
+
+def under_way(project: Project) -> ModelVersion | None:
+    return project.model_versions.filter(job__kind="train", job__state__in=Job.UNFINISHED).first()
+
+
+def latest_to_build_on(project: Project) -> ModelVersion | None:
+    """The newest model of the present schema, passing over any that a director has rolled back."""
+    active = active_version(project)
+    for version in project.model_versions.exclude(archive=""):
+        rolled_back = active and version.activated_at and version.number > active.number
+        if not rolled_back and version.known_schema.same_rules(project.schema.schema):
+            return version
+    return None
+
+
+def minutes_needed(material: Material, preset: str) -> float:
+    tokens = sum(item.n_tokens for item in material.train)
+    return estimate_minutes(tokens, Run(preset=preset), spare_cores())
+
+
+def start_training(
+    project: Project,
+    actor: User | None,
+    *,
+    preset: str | None = None,
+    minutes: float | None = None,
+    most_minutes: float | None = None,
+    encoder: str | None = None,
+    afresh: bool = False,
+) -> ModelVersion:
+    """Queue a run on the accepted documents as they are now. Without an actor, it is an automatic one.
+
+    It goes on from the latest model where it can. Without `minutes`, it lasts as long as the preset needs,
+    or `most_minutes` if that is less.
+    """
+    if preset is not None and preset not in PRESETS:
+        raise InputError(f"There is no preset {preset}. The presets are {', '.join(PRESETS)}.")
+    if encoder and actor and not actor.is_superuser:
+        raise PermissionDenied("Only an administrator can name an encoder.")
+    with changing(project, actor, DIRECTOR):
+        if running := under_way(project):
+            raise Stale(f"Version {running.number} is still being trained.")
+        parent = None if afresh or encoder else latest_to_build_on(project)
+        if parent and preset not in (None, parent.settings["preset"]):
+            parent = None
+        preset = preset or (parent.settings["preset"] if parent else DEFAULT_PRESET)
+        active = active_version(project)
+        material = gather(project, {*(parent.seen if parent else ()), *(active.seen if active else ())})
+        if not material.train:
+            raise InputError("Training needs at least two accepted documents that are neither test nor gold.")
+        # Weights remember. One that has seen what is now held out must not be passed on.
+        unseen = {
+            *held_out(project).values_list("text_hash", flat=True),
+            *(i.text_hash for i in material.dev),
+        }
+        if parent and not unseen.isdisjoint(parent.seen):
+            parent = None
+        if not minutes and most_minutes and minutes_needed(material, preset) > most_minutes:
+            minutes = most_minutes
+        version = _new_version(
+            project,
+            start_job("train", project, actor, {}),
+            material,
+            origin=ModelVersion.Origin.MANUAL if actor else ModelVersion.Origin.AUTOMATIC,
+            parent=parent,
+            settings={"preset": preset, "minutes": minutes, "encoder": encoder},
+            seen=sorted({*(parent.seen if parent else ()), *(item.text_hash for item in material.train)}),
+        )
+        audit(project, actor, "started training", f"version {version.number}")
+    return version
+
+
+def start_upload(project: Project, actor: User | None, file: IO[bytes]) -> ModelVersion:
+    """Queue the checking of a zipped model. It is not used until a director activates it."""
+    name = default_storage.save(archives.new_name(project), file)
+    try:
+        with changing(project, actor, DIRECTOR):
+            job = start_job("upload_model", project, actor, {"file": name})
+            material = Material([], gather(project).dev)
+            version = _new_version(project, job, material, origin=ModelVersion.Origin.UPLOAD)
+            audit(project, actor, "uploaded a model", f"version {version.number}")
+    except Exception:
+        default_storage.delete(name)
+        raise
+    return version
+
+
+def _new_version(project: Project, job: Job, material: Material, **fields: Any) -> ModelVersion:
+    return project.model_versions.create(
+        number=(project.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1,
+        job=job,
+        schema=project.schema,
+        available=usable(project).count(),
+        n_train=len(material.train),
+        train=[item.revision for item in material.train],
+        dev=[item.revision for item in material.dev],
+        **fields,
+    )
+
+
+def require_model(version: ModelVersion) -> None:
+    if not version.archive:
+        raise InputError(f"Version {version.number} has no model: its run has not finished.")
+
+
+def _require_fit(version: ModelVersion) -> None:
+    require_model(version)
+    if version.misfit:
+        raise InputError(f"Version {version.number} no longer fits the schema: {version.misfit}.")
+
+
+def start_test(version: ModelVersion, actor: User | None) -> Job:
+    with changing(version.project, actor, DIRECTOR):
+        _require_fit(version)
+        audit(version.project, actor, "scored a model on test", f"version {version.number}")
+        return start_job("score_on_test", version.project, actor, {"version": version.number})
+
+
+def activate(version: ModelVersion, actor: User | None) -> None:
+    """Use this version from now on. To roll back is to activate an earlier one."""
+    project = version.project
+    with changing(project, actor, DIRECTOR):
+        _require_fit(version)
+        project.model_versions.filter(active=True).update(active=False)
+        version.active, version.activated_at = True, timezone.now()
+        version.save(update_fields=["active", "activated_at"])
+        forget_order(project)
+        audit(project, actor, "activated a model", f"version {version.number}")
+
+
+def change_preferences(project: Project, actor: User | None, **values: Any) -> None:
+    with changing(project, actor, DIRECTOR):
+        preferences = preferences_of(project)
+        changed = {name: value for name, value in values.items() if getattr(preferences, name) != value}
+        for name, value in changed.items():
+            setattr(preferences, name, value)
+        preferences.save()
+        if changed.get("suggest") is False:
+            withdraw_suggestions(project)
+        if changed.get("uncertain_first") is False:
+            forget_order(project)
+        if changed:
+            audit(project, actor, "changed settings", ", ".join(f"{k} = {v}" for k, v in changed.items()))

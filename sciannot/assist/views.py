@@ -1,0 +1,222 @@
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_http_methods
+from msgspec import Struct
+
+from extraction.assistance.doubts import Doubt
+from extraction.errors import InputError
+from extraction.events import Document, Event, diff, phrase, score
+from extraction.events.scores import METRICS, score_by_form, score_by_type
+from extraction.exceeds.settings import PRESETS
+from extraction.formats.scievents import document_from_record
+from sciannot.accounts.models import User
+from sciannot.api import Id, read_fields
+from sciannot.assist import api, checking, control
+from sciannot.assist.charts import charts
+from sciannot.assist.excerpts import event_excerpt, excerpt
+from sciannot.assist.loop import next_run_at
+from sciannot.assist.material import annotated, gather, usable
+from sciannot.assist.models import ModelVersion, active_version, preferences_of
+from sciannot.assist.versions import DEFAULT_PRESET, latest_to_build_on, minutes_needed, under_way
+from sciannot.corpus.models import Revision
+from sciannot.jobs.models import Job
+from sciannot.projects.access import access_project, project_page
+from sciannot.projects.models import DIRECTOR, Project
+
+FORMS = {
+    "inconsecutive": "Inconsecutive nuggets",
+    "overlapped": "Overlapping nuggets",
+    "reversed": "Reversed nuggets",
+    "sub_event": "Sub-events",
+}
+
+
+@project_page(DIRECTOR)
+def models(request: HttpRequest, project: Project, user: User) -> HttpResponse:
+    running, versions = under_way(project), list(project.model_versions.select_related("job"))
+    context = {
+        "project": project,
+        "versions": versions,
+        "active": next((version for version in versions if version.active), None),
+        "running": running,
+        "charts": charts(running.history) if running else [],
+        "preferences": preferences_of(project),
+        "available": usable(project).count(),
+        "next_run_at": next_run_at(project),
+        "most_minutes": settings.TRAIN_MINUTES,
+        "chunks": project.jobs.filter(kind="suggest_chunk", state__in=Job.UNFINISHED).count(),
+    }
+    if not running:
+        material, parent = gather(project), latest_to_build_on(project)
+        context |= {
+            "material": material,
+            "parent": parent,
+            "chosen": parent.settings["preset"] if parent else DEFAULT_PRESET,
+            "presets": [
+                (name, PRESETS[name].encoder, _duration(minutes_needed(material, name))) for name in PRESETS
+            ],
+        }
+    return render(request, "assist/models.html", context)
+
+
+def _duration(minutes: float) -> str:
+    return f"{minutes / 60:,.0f} hours" if minutes > 120 else f"{max(1, minutes):.0f} min"
+
+
+def _dev(version: ModelVersion) -> dict[int, tuple[Document, tuple[Event, ...]]]:
+    """By revision, each dev document and the version's prediction, in the names that it was trained with."""
+    documents = annotated(version.dev, version.schema)
+    return {
+        pk: (documents[pk], found)
+        for pk, found in zip(version.dev, version.predicted, strict=False)
+        if pk in documents
+    }
+
+
+def _scores(pairs: Sequence[tuple[Document, tuple[Event, ...]]]) -> dict[str, Any]:
+    gold, predicted = [document.events for document, _ in pairs], [found for _, found in pairs]
+    by_form = score_by_form(gold, predicted)
+    return {
+        "overall": score(gold, predicted),
+        "types": score_by_type(gold, predicted),
+        "forms": {FORMS[form]: scores for form, scores in by_form.items()},
+    }
+
+
+@project_page(DIRECTOR)
+def model(request: HttpRequest, project: Project, user: User, model_number: int) -> HttpResponse:
+    version = get_object_or_404(project.model_versions, number=model_number)
+    pairs = list(_dev(version).values())
+    page = Paginator(pairs, 3).get_page(request.GET.get("page"))
+    context = {
+        "project": project,
+        "version": version,
+        "charts": charts(version.history),
+        "scores": _scores(pairs) if pairs else None,
+        "other_scores": list(_other_scores(version)),
+        "page": page,
+        "errors": [(document, list(_errors(document, found))) for document, found in page],
+        "testing": project.jobs.filter(kind="score_on_test", args__version=model_number).first(),
+    }
+    return render(request, "assist/model.html", context)
+
+
+def _other_scores(version: ModelVersion) -> Iterator[tuple[str, list[float]]]:
+    if version.rival and version.rival_scores:
+        label = f"F1 of version {version.rival.number}, then active, on the same documents"
+        yield label, [version.rival_scores[metric] for metric in METRICS]
+    if test := version.test_scores:
+        yield f"F1 on {test['documents']:,} test documents", [test[metric] for metric in METRICS]
+
+
+def _errors(document: Document, predicted: Sequence[Event]) -> Iterator[dict[str, Any]]:
+    for conflict in diff(predicted, document.events, document.words):
+        event = conflict.event_after or conflict.event_before
+        argument = conflict.argument_after or conflict.argument_before
+        assert event is not None
+        yield {
+            "message": conflict.message,
+            "pieces": excerpt(document, event.trigger, argument.offsets if argument else ()),
+        }
+
+
+@project_page(DIRECTOR)
+def model_documents(request: HttpRequest, project: Project, user: User, model_number: int) -> HttpResponse:
+    version = get_object_or_404(project.model_versions, number=model_number)
+    uses = [*((pk, "dev") for pk in version.dev), *((pk, "train") for pk in version.train)]
+    page = Paginator(uses, 100).get_page(request.GET.get("page"))
+    found = (
+        Revision.objects.select_related("document").defer("packed", "document__packed").in_bulk(dict(page))
+    )
+    rows = [(found[pk], use) for pk, use in page if pk in found]
+    return render(
+        request, "assist/documents.html", {"project": project, "version": version, "page": page, "rows": rows}
+    )
+
+
+class Pair(Struct):
+    first: Id
+    second: Id
+
+
+@project_page(DIRECTOR)
+def compare(request: HttpRequest, project: Project, user: User) -> HttpResponse:
+    """Two versions on the dev documents that they share, since scores on different ones do not compare."""
+    pair = read_fields(request.GET, Pair)
+    versions = [get_object_or_404(project.model_versions, number=n) for n in (pair.first, pair.second)]
+    sides = [_dev(version) for version in versions]
+    shared = sides[0].keys() & sides[1].keys()
+    first, second = (_scores([side[pk] for pk in shared]) for side in sides)
+    rows = [
+        (metric, score.gold, score.f1, second["overall"][metric].f1)
+        for metric, score in first["overall"].items()
+    ]
+    for group in ("forms", "types"):
+        for name in (name for name in first[group] if name in second[group]):
+            ours, theirs = first[group][name], second[group][name]
+            rows += [(f"{name}, {m}", ours[m].gold, ours[m].f1, theirs[m].f1) for m in ours if ours[m].gold]
+    context = {
+        "project": project,
+        "versions": versions,
+        "shared": len(shared),
+        "rows": [(*row, row[3] - row[2]) for row in rows],
+    }
+    return render(request, "assist/compare.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def try_it(request: HttpRequest, slug: str) -> HttpResponse:
+    assert isinstance(request.user, User)
+    project = access_project(request.user, slug, DIRECTOR)
+    text = request.POST.get("text", "")
+    context: dict[str, Any] = {"project": project, "version": active_version(project), "text": text}
+    if request.method == "POST":
+        try:
+            document = document_from_record(
+                api.predict(project, read_fields({"text": text or " "}, api.Pasted)).document
+            )
+        except (InputError, api.NoAnswer) as error:
+            context["error"] = str(error)
+        else:
+            context["events"] = [_card(document, event) for event in document.events]
+    return render(request, "assist/try.html", context)
+
+
+def _card(document: Document, event: Event) -> dict[str, Any]:
+    words = document.words
+    return {
+        "event": event,
+        "trigger": phrase(event.trigger, words),
+        "pieces": event_excerpt(document, event),
+        "arguments": [(argument, phrase(argument.offsets, words)) for argument in event.arguments],
+    }
+
+
+@project_page(DIRECTOR)
+def mistakes(request: HttpRequest, project: Project, user: User) -> HttpResponse:
+    page = Paginator(checking.probable_mistakes(project), 10).get_page(request.GET.get("page"))
+    rows = []
+    for row in page:
+        assert row.accepted is not None
+        doubts = msgspec.convert(row.accepted.opinion.doubts[:3], list[Doubt])
+        rows.append((row, [(doubt, excerpt(row.content, doubt.trigger, doubt.argument)) for doubt in doubts]))
+    context = {
+        "project": project,
+        "page": page,
+        "rows": rows,
+        "unchecked": checking.unchecked(project).count(),
+        "job": project.jobs.filter(kind="cross_check", state__in=Job.UNFINISHED).first(),
+    }
+    return render(request, "assist/mistakes.html", context)
+
+
+@project_page(DIRECTOR)
+def worth(request: HttpRequest, project: Project, user: User) -> HttpResponse:
+    context = {"project": project, "worth": control.worth(project), "latest": control.LATEST}
+    return render(request, "assist/worth.html", context)

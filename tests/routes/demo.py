@@ -1,0 +1,3 @@
+from tests.routes.route import Route
+
+ROUTES = [Route("demo", ("administrator",), "POST")]
