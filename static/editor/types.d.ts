@@ -97,8 +97,8 @@ interface State extends Snapshot {
   /** A hand-over is under way, so the work may not change. */
   busy: boolean;
   check: { problems: Problem[]; conflicts: Conflict[] };
-  /** The model's guesses, by trigger. */
-  completions: Record<string, Completion>;
+  /** The model's guesses, by trigger. `known` names the other events that it was told of. */
+  completions: Record<string, Completion & { known: string }>;
   examples: { title: string; found: Example[] } | null;
   guidelines: { brief: string; full: string } | null; fullGuidelines: boolean;
   /** Another version of the work, until the person chooses between the two. */
@@ -133,4 +133,4 @@ interface Box { left: number; right: number; line: number }
 /** Where the words lie: the boxes of each token, and the tokens of each line. */
 interface Geometry { boxes: Box[][]; lines: number[][]; lineHeight: number; width: number; labelFont: string }
 /** A code or tag over the text. One that is `spare` gives way where room is short. */
-interface Label { text: string; box: Box; class: string; action?: Action; title?: string; spare?: boolean }
+interface Label { text: string; box: Box; class: string; action?: Action; title?: string; token?: number; spare?: boolean }

@@ -4,7 +4,7 @@ import { likelyTypes } from "../model/completions.js";
 import { counted } from "../model/labels.js";
 import { fragmentsOf, joined, resized } from "../model/nuggets.js";
 import { focusedRow, focusedWords, outline } from "../model/outline.js";
-import { currentItem, itemStatus, outcomeByRule, reviewItems } from "../model/review.js";
+import { currentItem, openItems, outcomeByRule, reviewItems } from "../model/review.js";
 import { canEdit } from "../state/reducer.js";
 import { marksAtCursor, selectedWords } from "../state/selection.js";
 import { tokenAt } from "../view/geometry.js";
@@ -49,7 +49,7 @@ const resize = (id, key, label, help, edge, grow) => command(id, [key], label, h
 /** What a person would regret leaving as it is. @param {State} state */
 function unfinished(state) {
   const suggestions = outline(state).pending.length;
-  const corrections = reviewItems(state).filter((item) => item.kind === "correction" && itemStatus(state, item) === "open").length;
+  const corrections = openItems(state, "correction");
   if (suggestions) return `${counted(suggestions, "undecided suggestion")} will be left out.`;
   if (corrections) return `${counted(corrections, "correction")} neither applied nor disputed.`;
   return !state.work.events.length && state.assignment.task === "annotate" && "This document has no events.";
@@ -153,6 +153,8 @@ export const SECTIONS = {
     command("skip", ["Shift+S"], "Skip", "Skip an unusable document", (state) => may(state, "skip") && ask("Why can this document not be labelled?", { type: "skip" })),
     command("submit", ["Ctrl+Enter"], "Submit", "Submit, and open the next document", (state) => {
       if (!may(state, "submit")) return null;
+      const unsettled = openItems(state, "choice");
+      if (unsettled) return refuse(`${counted(unsettled, "event")} still to settle. Shift+N goes to the next.`);
       const warning = unfinished(state);
       return warning ? pick(warning, [{ label: "Submit anyway", action: { type: "submit" } }, { label: "Keep working", action: show({}) }]) : { type: "submit" };
     }),

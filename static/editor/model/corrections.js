@@ -20,8 +20,11 @@ const aligned = memo((/** @type {Review} */ { before, events, conflicts }) => {
   return { ownId, ownArgument, source: events.map((event) => ({ ...event, id: ownId(event.id), arguments: event.arguments.map(ownArgument) })) };
 });
 
+/** The draft's id for an event of the corrected version. @param {Review} review @param {string} id */
+export const draftId = (review, id) => aligned(review).ownId(id);
+
 /** The id under which a correction's event stands, or will stand, in the draft. @param {Review} review @param {Conflict} conflict */
-export const correctedId = (review, { event_before, event_after }) => event_before ?? aligned(review).ownId(event_after ?? "");
+export const correctedId = (review, { event_before, event_after }) => event_before ?? draftId(review, event_after ?? "");
 
 /**
  * Gives the very same `work` where nothing is left to apply.

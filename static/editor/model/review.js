@@ -1,7 +1,7 @@
 // What there is to step through: problems, and the conflicts, comments and choices of a review.
 import { memo } from "../memo.js";
 import { isSettled } from "./adopt.js";
-import { applyCorrection, correctedId } from "./corrections.js";
+import { applyCorrection, correctedId, draftId } from "./corrections.js";
 import { quoted } from "./nuggets.js";
 import { findEvent } from "./work.js";
 
@@ -54,7 +54,7 @@ const listItems = memo(
       const right = conflictGhosts(c, "after", known.events, known.kind === "gold" ? "gold" : "corrected");
       return conflictItem("correction", c, correctedId(known, c), right.length ? right : conflictGhosts(c, "before", known.before, "extra"));
     }),
-    ...(review?.comments ?? []).map(commentItem("received")),
+    ...(review?.comments.map(commentItem("received")).map((item) => ({ ...item, event: item.event && draftId(review, item.event) })) ?? []),
     ...comments.map(commentItem("own")),
   ]);
 
@@ -73,6 +73,9 @@ export function itemStatus({ schema, work, assignment: { review, actions } }, { 
   if (work.disputes.some(({ key }) => key === conflict.key)) return "disputed";
   return applyCorrection(schema, work, review, conflict) === work ? "applied" : "open";
 }
+
+/** How many items of a kind await a decision. @param {State} state @param {ReviewItem["kind"]} kind */
+export const openItems = (state, kind) => reviewItems(state).filter((item) => item.kind === kind && itemStatus(state, item) === "open").length;
 
 /** The conflicts that count towards a return. @param {State} state */
 export const countedConflicts = ({ check, work }) => check.conflicts.filter(({ key }) => !work.minor.includes(key)).length;

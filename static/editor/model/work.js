@@ -1,6 +1,6 @@
 // Reading the work: its clean form, and look-ups in it.
 import { sameNugget } from "./nuggets.js";
-import { eventFiller } from "./schema.js";
+import { eventFiller, typeOf } from "./schema.js";
 
 /** @param {Argument} argument @returns {Argument} */
 export const cleanArgument = ({ argument_type, offsets, nugget_type, event_id }) =>
@@ -43,6 +43,13 @@ export function mapArguments(event, change) {
   const changed = event.arguments.map(change);
   return changed.every((argument, i) => argument === event.arguments[i]) ? event : { ...event, arguments: changed.filter((argument) => !!argument) };
 }
+
+/** The schema's roles, then any other that an imported event holds. @param {Schema} schema @param {SciEvent} event */
+export const roleNames = (schema, event) =>
+  [...new Set([...typeOf(schema, event.event_type).roles.map(({ name }) => name), ...event.arguments.map(({ argument_type }) => argument_type)])];
+
+/** @param {SciEvent} event @param {string} role */
+export const heldIn = (event, role) => event.arguments.filter(({ argument_type }) => argument_type === role);
 
 /** @param {Work} work @param {string} id */
 export const parkedOf = (work, id) => work.parked.filter(({ event }) => event === id).map(({ argument }) => argument);

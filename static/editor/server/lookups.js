@@ -1,5 +1,5 @@
 // What the screen asks the server for by itself. Editing never waits for any of it, and a late answer is dropped.
-import { quoted } from "../model/nuggets.js";
+import { quoted, sameNugget } from "../model/nuggets.js";
 import { focusedRow } from "../model/outline.js";
 import { canEdit } from "../state/reducer.js";
 import { selectedWords } from "../state/selection.js";
@@ -50,11 +50,15 @@ const NEEDS = [
   (state) => {
     const row = focusedRow(state);
     const trigger = state.selection.length ? selectedWords(state) : !row?.suggested && row?.event.trigger.offsets;
-    return state.assignment.completions && canEdit(state) && trigger && !(trigger.join() in state.completions) && {
-      about: trigger.join(), delay: state.selection.length ? DELAY_MS : 0,
+    if (!state.assignment.completions || !canEdit(state) || !trigger) return false;
+    // Only events that exist are offered as sub-events, so the answer holds until those change.
+    const events = state.work.events.filter((event) => !sameNugget(event.trigger.offsets, trigger));
+    const known = events.map(({ id, event_type }) => id + event_type).join();
+    return state.completions[trigger.join()]?.known !== known && {
+      about: `${trigger} ${known}`, delay: state.selection.length ? DELAY_MS : 0,
       async fetch() {
-        const completion = await call("POST", `${pathOf(state)}completions/`, { trigger });
-        return ({ completions }) => ({ completions: { ...completions, [trigger.join()]: completion } });
+        const completion = await call("POST", `${pathOf(state)}completions/`, { trigger, events: state.work.events });
+        return ({ completions }) => ({ completions: { ...completions, [trigger.join()]: { ...completion, known } } });
       },
     };
   },

@@ -1,9 +1,9 @@
 // Moving the focus among events, arguments, problems and review items.
 import { argumentsLabel, eventLabel } from "../model/labels.js";
 import { quoted, sameNugget } from "../model/nuggets.js";
-import { focusedWords, focusOn, outline } from "../model/outline.js";
+import { focusedRow, focusedWords, focusOn, outline } from "../model/outline.js";
 import { currentItem, problemsOf, reviewItems } from "../model/review.js";
-import { parkedOf, sameArgument } from "../model/work.js";
+import { heldIn, parkedOf, roleNames, sameArgument } from "../model/work.js";
 import { marksAtCursor, NO_SELECTION, selectedWords } from "./selection.js";
 
 /** The entry `by` places after the current one, going round. @template T @param {T[]} list @param {(entry: T) => unknown} isCurrent @returns {T | undefined} */
@@ -44,10 +44,12 @@ export const navigating = {
 
   focusEvent: (state, { event }) => (state.selection.length ? { focus: { event }, item: null } : goTo(state, { event })),
 
-  /** Go through the event's arguments, parked ones too. */
+  /** Go through the event's arguments in the order of its card, parked ones last. */
   stepArgument(state, { by }) {
     const id = state.focus?.event ?? "";
-    const all = [undefined, ...(outline(state).rows.get(id)?.event.arguments ?? []), ...parkedOf(state.work, id)];
+    const event = focusedRow(state)?.event;
+    const placed = event ? roleNames(state.schema, event).flatMap((role) => heldIn(event, role)) : [];
+    const all = [undefined, ...placed, ...parkedOf(state.work, id)];
     return goTo(state, focusOn(id, following(all, (argument) => isFocused(state.focus, id, argument), by)));
   },
 

@@ -6,7 +6,7 @@ import { fragmentsOf, phrase } from "../model/nuggets.js";
 import { focusOn, outline } from "../model/outline.js";
 import { problemsOf, reviewItems } from "../model/review.js";
 import { fillerEvent, fillerName, hueOf, shortCode, typeOf } from "../model/schema.js";
-import { parentsOf, parkedOf } from "../model/work.js";
+import { heldIn, parentsOf, parkedOf, roleNames } from "../model/work.js";
 import { isFocused } from "../state/navigation.js";
 import { canEdit } from "../state/reducer.js";
 import { commandButton, kbd } from "./buttons.js";
@@ -43,13 +43,6 @@ export const eventHead = ({ schema, assignment }, event) => [
   h("span.code", { class: `hue-${hueOf(schema, event.event_type)}` }, event.event_type),
   h("strong", null, numbered(assignment.document, event.trigger.offsets)),
 ];
-
-/** The schema's roles, then any other that an imported event holds. @param {Schema} schema @param {SciEvent} event */
-export const roleNames = (schema, event) =>
-  [...new Set([...typeOf(schema, event.event_type).roles.map(({ name }) => name), ...event.arguments.map(({ argument_type }) => argument_type)])];
-
-/** @param {SciEvent} event @param {string} role */
-export const heldIn = (event, role) => event.arguments.filter(({ argument_type }) => argument_type === role);
 
 /** @param {State} state @param {SciEvent} event */
 function closedBody(state, event) {

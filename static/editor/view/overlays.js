@@ -28,7 +28,7 @@ function pickerView(picker) {
       "aria-expanded": "true", "aria-controls": "options", "aria-activedescendant": options.length ? `option-${picker.index}` : null,
     }),
     h("ul", { id: "options", role: "listbox", "aria-label": picker.title }, options.map(({ label, detail, action }, i) =>
-      h("li", { id: `option-${i}`, role: "option", "aria-selected": `${i === picker.index}`, action },
+      h("li", { id: `option-${i}`, role: "option", "aria-selected": `${i === picker.index}`, "data-links": action.argument?.event_id, action },
         !picker.query && kbd(digitFor(i)), h("span", null, label), detail && h("small", null, detail)))),
     !options.length && h("p.muted", null, "Nothing matches."));
 }

@@ -2,11 +2,11 @@
 import { digitFor } from "../input/offers.js";
 import { counted, eventLabel } from "../model/labels.js";
 import { quoted, sameNugget } from "../model/nuggets.js";
-import { countedConflicts, itemStatus, outcomeByRule, reviewItems } from "../model/review.js";
-import { findEvent } from "../model/work.js";
+import { countedConflicts, itemStatus, openItems, outcomeByRule, reviewItems } from "../model/review.js";
+import { findEvent, heldIn, roleNames } from "../model/work.js";
 import { canEdit } from "../state/reducer.js";
 import { commandButton, kbd } from "./buttons.js";
-import { eventHead, fillerText, heldIn, roleNames } from "./cards.js";
+import { eventHead, fillerText } from "./cards.js";
 import { classes, h } from "./dom.js";
 
 const HEADINGS = {
@@ -35,7 +35,7 @@ const versions = (state, { options }) => h("div.versions", null, options.map(({ 
 
 /** What a comment is pinned to. @param {State} state @param {PinnedComment} comment */
 function pin({ work, assignment: { document, review } }, { event: id, role, offsets }) {
-  const event = findEvent([...work.events, ...(review?.events ?? [])], id);
+  const event = findEvent([...work.events, ...(review?.events ?? []), ...(review?.before ?? [])], id);
   return [event && eventLabel(document, event), role, offsets.length && quoted(document, offsets)].filter(Boolean).join(" · ") || "The document";
 }
 
@@ -62,11 +62,11 @@ function itemView(state, item) {
 /** @param {State} state */
 function verdict(state) {
   const { task, review, return_threshold: threshold } = state.assignment;
-  if (review?.kind === "gold") return review.conflicts.length ? `${counted(review.conflicts.length, "difference")} from the gold annotation.` : "Exactly as in the gold annotation.";
-  if (review) return `${review.outcome === "returned" ? "Returned" : "Accepted"} by ${review.by}. ${review.reason}`;
+  if (review && !canEdit(state)) return review.conflicts.length ? "Step through the differences to see each in the text." : "No differences.";
+  if (review) return `${counted(openItems(state, "correction"), "correction")} to apply or dispute.`;
   if (task === "adjudicate") {
-    const open = reviewItems(state).filter((item) => itemStatus(state, item) === "open").length;
-    return open ? `What the versions agree on is taken. ${open} left to settle.` : "Nothing is left to settle.";
+    const open = openItems(state, "choice");
+    return open ? `${counted(open, "event")} to settle.` : "Nothing is left to settle.";
   }
   if (task !== "inspect" || !canEdit(state)) return "";
   const count = countedConflicts(state);

@@ -58,9 +58,9 @@ const focusMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ g
 
 /** @param {Geometry} geometry @param {Label[]} labels */
 const labelLayer = (geometry, labels) => h("div.layer.labels", null, placeLabels(geometry, labels).map(({ label, left, width }) => {
-  const { text, box: { line }, action, title } = label;
+  const { text, box: { line }, action, title, token } = label;
   const key = `${text} ${label.class} ${left} ${width} ${line}`;
-  return h("span.label", { key, class: label.class, action, title, place: { left, width, top: line * geometry.lineHeight } }, text);
+  return h("span.label", { key, class: label.class, action, title, "data-over": token, place: { left, width, top: line * geometry.lineHeight } }, text);
 }));
 
 const triggerLabels = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks) =>
@@ -109,7 +109,7 @@ function layers(state, geometry) {
       fragments.map((fragment) => boxesOf(geometry, fragment).map((box) => shape(geometry, box, "selected"))),
       cursor !== null && !selection.length && boxesOf(geometry, [cursor]).slice(-1).map((box) => shape(geometry, box, "caret"))),
     targets.length
-      ? labelLayer(geometry, targets.flatMap(({ token, label }) => labelsOver(geometry, [[token]], label.toUpperCase(), { class: "jump" })))
+      ? labelLayer(geometry, targets.flatMap(({ token, label }) => labelsOver(geometry, [[token]], label.toUpperCase(), { class: "jump", token })))
       : labels(schema, geometry, marks, inFocus, ghosts, fragments.length > 1 ? fragments : NONE),
   ];
 }
