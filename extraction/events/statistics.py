@@ -1,11 +1,13 @@
 """What a set of annotations holds: the paper's Tables 1 and 2, and its Figures 3 and 4."""
 
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Self, TypeVar
+from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from extraction.events.document import Document
 from extraction.events.event import Event, Nugget
@@ -52,22 +54,28 @@ class Statistics(Struct):
     trigger_lengths: dict[int, int]
     argument_lengths: dict[int, int]
 
-    @classmethod
-    def of(cls, documents: Iterable[Document]) -> Self:
-        count = sentences = tokens = covered = 0
-        kinds = Counter[Kind]()
-        for document in documents:
-            count += 1
-            sentences += len(document.sentences)
-            tokens += len(document.tokens)
-            covered += covered_tokens(document.events)
-            kinds.update(mention_kinds(document.events))
-        return cls.from_counts(count, sentences, tokens, covered, kinds)
 
-    @classmethod
-    def from_counts(
-        cls, documents: int, sentences: int, tokens: int, covered: int, kinds: Mapping[Kind, int]
-    ) -> Self:
+class Counts(Struct):
+    """The sums from which statistics follow."""
+
+    documents: int = 0
+    sentences: int = 0
+    tokens: int = 0
+    covered: int = 0
+    kinds: Counter[Kind] = field(default_factory=Counter)
+
+    def add(self, document: Document) -> None:
+        self.documents += 1
+        self.sentences += len(document.sentences)
+        self.tokens += len(document.tokens)
+        self.covered += covered_tokens(document.events)
+        self.kinds.update(mention_kinds(document.events))
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*map(operator.add, astuple(self), astuple(other)))
+
+    def statistics(self) -> Statistics:
+        documents, sentences, tokens, covered, kinds = astuple(self)
         triggers = {kind: count for kind, count in kinds.items() if kind[0][1] is None}
         fillers = {kind: count for kind, count in kinds.items() if kind[0][1] is not None}
         events, arguments = sum(triggers.values()), sum(fillers.values())
@@ -78,7 +86,7 @@ class Statistics(Struct):
             instances = sum(count for bits, count in by_bits.items() if bits & bit)
             among = events if bit in (SUB_EVENT, LINK) else events + arguments
             forms[name] = Share(instances, _ratio(instances, among))
-        return cls(
+        return Statistics(
             documents,
             sentences,
             tokens,
@@ -94,6 +102,13 @@ class Statistics(Struct):
             trigger_lengths=dict(sorted(_tally(triggers, lambda kind: kind[2]).items())),
             argument_lengths=dict(sorted(lengths.items())),
         )
+
+
+def statistics_of(documents: Iterable[Document]) -> Statistics:
+    counts = Counts()
+    for document in documents:
+        counts.add(document)
+    return counts.statistics()
 
 
 def mention_kinds(events: Sequence[Event]) -> list[Kind]:

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from urllib.parse import quote
 
 from extraction.events import LINK_PREFIX, Document, Nugget, Schema, link_targets
 from extraction.events.tokens import Span
 from extraction.formats.records import UNTYPED, text_id
 
+_TOKEN = "Token"
 _MAX_STEM = 200
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
@@ -62,12 +64,21 @@ def standoff(document: Document, lost: Counter[str]) -> str:
             number = repeats[argument.role]
             pairs.append(f"{name(argument.role)}{number if number > 1 else ''}:{filler}")
         lines.append(f"E{index + 1}\t{' '.join(pairs)}")
+    # Reading cuts a word only at an annotation's edge, so a cut that no nugget shows gets a mark of its own.
+    edges = {edge for _, nugget in mentions for span in _fragments(document, nugget) for edge in span}
+    for offset, ((_, end), (start, _)) in enumerate(pairwise(document.spans)):
+        if (
+            0 < start == end
+            and start not in edges
+            and re.fullmatch(r"\w\w", document.text[start - 1 : start + 1])
+        ):
+            mention(_TOKEN, (offset,))
     return "".join(f"{line}\n" for line in lines)
 
 
 def configuration(schema: Schema) -> str:
     """`annotation.conf`, with which brat can edit the export."""
-    lines = ["[entities]", *map(_name, (*schema.nugget_types, UNTYPED)), "", "[relations]"]
+    lines = ["[entities]", *map(_name, (*schema.nugget_types, UNTYPED, _TOKEN)), "", "[relations]"]
     lines += ["<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>", "", "[events]"]
     for code, roles in schema.event_types.items():
         slots = (f"{_name(role)}*:{_types(fillers)}" for role, fillers in roles.items())

@@ -72,12 +72,13 @@ def _csv(splits: Splits, schema: Schema, create: Create, lost: Counter[str]) -> 
 
 class ExportFormat(NamedTuple):
     title: str
+    summary: str
     write: Callable[[Splits, Schema, Create, Counter[str]], None]
 
 
 EXPORT_FORMATS = {
-    "scievents": ExportFormat("SciEvents JSON", _scievents),
-    "brat": ExportFormat("brat standoff", _brat),
-    "textee": ExportFormat("TextEE JSON Lines", _textee),
-    "csv": ExportFormat("CSV of arguments", _csv),
+    "scievents": ExportFormat("SciEvents JSON", "Loses nothing.", _scievents),
+    "brat": ExportFormat("brat standoff", "Keeps every event, but not titles or years.", _brat),
+    "textee": ExportFormat("TextEE JSON Lines", "Cannot hold inconsecutive nuggets.", _textee),
+    "csv": ExportFormat("CSV of arguments", "One row for each argument, without the text.", _csv),
 }

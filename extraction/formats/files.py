@@ -112,7 +112,7 @@ def _on_disk(path: Path, seen: set[Path]) -> Iterator[File]:
         raise InputError(f"{path}: no such file or folder")
     path = path.absolute() if path.name not in ("", "..") else path.resolve()
     if path.is_dir():
-        found = [p for p in path.rglob("*") if p.is_file() and not _is_hidden(p.relative_to(path).parts)]
+        found = [p for p in path.rglob("*") if p.is_file() and not is_hidden(p.relative_to(path).parts)]
     elif not path.is_file():
         raise InputError(f"{path}: not a regular file; save it as one first")
     elif path.suffix in STANDOFF_SUFFIXES:
@@ -126,7 +126,7 @@ def _on_disk(path: Path, seen: set[Path]) -> Iterator[File]:
             yield File(name, each.stat().st_size, partial(each.open, "rb"), named=each == path)
 
 
-def _is_hidden(parts: Iterable[str]) -> bool:
+def is_hidden(parts: Iterable[str]) -> bool:
     return any(part == "__MACOSX" or (part.startswith(".") and part != "..") for part in parts)
 
 
@@ -154,7 +154,7 @@ def _members(file: File) -> list[File]:
         inner = PurePosixPath(member.filename.replace("\\", "/").lstrip("/"))
         if member.flag_bits & 1:
             raise InputError(f"{file.name}: the archive is protected by a password")
-        if not member.is_dir() and not _is_hidden(inner.parts):
+        if not member.is_dir() and not is_hidden(inner.parts):
             members.append(
                 File(file.name / inner, member.file_size, partial(archive.open, member), named=False)
             )

@@ -10,12 +10,13 @@ _WANTED = ("train", "dev", "valid", "validation", "test", "ontology")
 
 def download_scievents() -> list[Path]:
     """The split files, in the hub's cache. They are found by name, since the layout is not documented."""
-    from huggingface_hub import HfApi, hf_hub_download
+    from huggingface_hub import HfApi
 
+    hub = HfApi()
     try:
-        names = HfApi().list_repo_files(SCIEVENTS_REPOSITORY, repo_type="dataset")
+        names = hub.list_repo_files(SCIEVENTS_REPOSITORY, repo_type="dataset")
         paths = [
-            Path(hf_hub_download(SCIEVENTS_REPOSITORY, name, repo_type="dataset"))
+            Path(hub.hf_hub_download(SCIEVENTS_REPOSITORY, name, repo_type="dataset"))
             for name in names
             if _is_wanted(PurePosixPath(name))
         ]

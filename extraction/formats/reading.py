@@ -201,6 +201,8 @@ def _checked(entry: Abstract | Parsed) -> Parsed | LeftOut:
             return LeftOut(entry.place, "it has no abstract")
         if "\0" in "".join([document.doc_id, document.title, document.venue, document.text]):
             raise InputError("it holds a NUL character, which no text does")
+        if not 0 <= (document.year or 0) <= 9999:
+            raise InputError(f"{document.year} is not a year")
         msgspec.msgpack.encode(document)
     except InputError as error:
         return LeftOut(entry.place, str(error), broken=True)

@@ -22,17 +22,21 @@ class Report(Struct):
 
     def lines(self) -> list[str]:
         """The report for a terminal: each reason once, with its first records."""
-        lines = []
-        for source in self.sources:
-            if source.schema:
-                continue
-            columns = "".join(f'; {field} from "{header}"' for field, header in source.columns.items())
-            encoding = f" in {source.encoding}" if source.encoding else ""
-            lines.append(f"{source.name}: {source.format}{encoding}, {source.documents:,} read{columns}")
+        lines = [source_line(source) for source in self.sources if not source.schema]
         places: dict[str, list[str]] = {}
         for each in self.left_out:
             places.setdefault(each.reason, []).append(", ".join(filter(None, (each.file, each.place))))
         for reason, where in places.items():
             more = "; ..." * (len(where) > _EXAMPLES)
             lines.append(f"Left out {len(where):,}: {reason} ({'; '.join(where[:_EXAMPLES])}{more})")
-        return lines + [f"Not kept: {count:,} {what}" for what, count in self.dropped().items()]
+        return lines + dropped_lines(self.dropped())
+
+
+def source_line(source: Source) -> str:
+    columns = "".join(f'; {field} from "{header}"' for field, header in source.columns.items())
+    encoding = f" in {source.encoding}" if source.encoding else ""
+    return f"{source.name}: {source.format}{encoding}, {source.documents:,} read{columns}"
+
+
+def dropped_lines(dropped: dict[str, int]) -> list[str]:
+    return [f"Not kept: {count:,} {what}" for what, count in dropped.items()]

@@ -67,7 +67,7 @@ _DOCUMENT_KEYS = set(_DocumentRecord.__struct_fields__)
 def document_from_record(record: Any, default_id: str = "") -> Document:
     """One parsed document. Events that break a schema are kept; only offsets outside the text refuse it."""
     read = _convert(record, _DocumentRecord)
-    doc_id = default_id if read.doc_id is None else str(read.doc_id)
+    doc_id = default_id if read.doc_id in (None, "") else str(read.doc_id)
     fields = {
         "title": read.title or "",
         "venue": read.venue or "",

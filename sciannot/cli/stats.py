@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from extraction.events.statistics import Statistics
+from extraction.events.statistics import statistics_of
 from extraction.formats.reading import Options, read
 from extraction.formats.statistics_tables import statistics_tables
 from sciannot.cli._reading import reading_options
@@ -15,7 +15,7 @@ from sciannot.cli._reading import reading_options
 def command(paths: tuple[Path, ...], options: Options, as_json: bool) -> None:
     """Count the documents, events and complex forms in files of any readable format."""
     reading = read(paths, options)
-    statistics = Statistics.of(record.document for record in reading)
+    statistics = statistics_of(record.document for record in reading)
     for line in reading.report.lines():
         click.echo(line, err=True)
     if as_json:

@@ -1,0 +1,97 @@
+"""Keeping the index of mentions and full text true."""
+
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from extraction import events as event_model
+from extraction.events import Argument, Event, statistics
+from extraction.events.forms import mentions
+from sciannot.corpus.models import Document
+from sciannot.datasets.models import Entry, FullText, Label
+from sciannot.datasets.words import pieces, spaced
+from sciannot.projects.models import Project
+from sciannot.schemas.models import SchemaVersion
+from sciannot.schemas.versions import renames_since
+from sciannot.workflow.visibility import shown_revision
+
+KIND = "<i8"
+"""A mention as one number: the id of its Label, then a byte of forms, then two bytes of length."""
+LABEL_SHIFT, FORMS_SHIFT, LENGTH_MASK = 24, 16, 0xFFFF
+
+
+class Line(NamedTuple):
+    """The fields of an Entry that come from the document and its events."""
+
+    sentences: int
+    tokens: int
+    covered: int
+    kinds: bytes
+    phrases: str
+
+
+class Indexer:
+    """Makes the lines of documents whose events are in the names of `version`."""
+
+    def __init__(self, project: Project, version: SchemaVersion) -> None:
+        self._project, self._version = project, version
+        known = Label.objects.filter(project=project, schema=version).values_list("names", "pk")
+        self._ids: dict[statistics.Label, int] = {tuple(names): pk for names, pk in known}
+
+    def lines(self, documents: Sequence[event_model.Document]) -> list[Line]:
+        kinds = [statistics.mention_kinds(document.events) for document in documents]
+        # Should two processes add the same label, both ids simply mean it.
+        new = list({kind[0] for each in kinds for kind in each} - self._ids.keys())
+        rows = [Label(project=self._project, schema=self._version, names=names) for names in new]
+        self._ids.update(zip(new, (row.pk for row in Label.objects.bulk_create(rows)), strict=True))
+        return list(map(self._line, documents, kinds))
+
+    def _line(self, document: event_model.Document, kinds: list[statistics.Kind]) -> Line:
+        ids = self._ids
+        numbers = [
+            ids[label] << LABEL_SHIFT | forms << FORMS_SHIFT | min(length, LENGTH_MASK)
+            for label, forms, length in kinds
+        ]
+        word = pieces(document.tokens if kinds else ()).__getitem__
+        return Line(
+            len(document.sentences),
+            len(document.tokens),
+            statistics.covered_tokens(document.events),
+            struct.pack(f"<{len(numbers)}q", *numbers),
+            "".join([f"\n {' '.join(map(word, nugget))} " for nugget in mentions(document.events)]) + "\n",
+        )
+
+
+def full_text(document: event_model.Document) -> str:
+    return spaced(f"{document.doc_id} {document.title} {document.text}")
+
+
+def index_document(document: Document) -> None:
+    """Index what a director may now see of a document. Called inside the transaction that changed it."""
+    if document.state not in Document.COUNTED:
+        return
+    project, revision = document.project, shown_revision(document)
+    content = document.content
+    if revision:
+        content = msgspec.structs.replace(content, events=revision.events_under(project.schema))
+    [line] = Indexer(project, project.schema).lines([content])
+    accepted = document.state == Document.State.ACCEPTED
+    annotator = document.annotator_id if accepted else revision and revision.author_id
+    Entry(document=document, revision=revision, annotator_id=annotator, **line._asdict()).save()
+    FullText.objects.get_or_create(document=document, defaults={"words": full_text(content)})
+
+
+def labels_by_id(project: Project) -> dict[int, statistics.Label]:
+    """Every label of the project, in the names of its present schema."""
+    rows = list(Label.objects.filter(project=project).values_list("pk", "schema_id", "names"))
+    renames = {version: renames_since(version, project.schema) for version in {row[1] for row in rows}}
+    labels = {}
+    for pk, version, (event_type, role, nugget_type) in rows:
+        for step in renames[version]:
+            [event] = step.events([Event(event_type, (), (Argument(role or "", (), nugget_type),))])
+            [argument] = event.arguments
+            event_type, role, nugget_type = event.type, role and argument.role, argument.nugget_type
+        labels[pk] = (event_type, role, nugget_type)
+    return labels

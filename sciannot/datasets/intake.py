@@ -1,0 +1,152 @@
+"""What becomes of each record of an import: a new document, events for a waiting one, or nothing."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from extraction import events as event_model
+from extraction.events import Schema, validate
+from extraction.formats.reading import Record
+from extraction.formats.records import PREDICTED_KEY
+from sciannot.corpus.models import Document, Source
+from sciannot.datasets.notes import Notes, Topic
+from sciannot.projects.models import Project
+
+Arrival = Literal["auto", "accepted", "gold", "drafts", "suggestions", "training"]
+Outcome = Literal["queued", "accepted", "gold", "drafts", "suggestions", "training"]
+OUTCOMES: dict[Outcome, str] = {
+    "queued": "in the queue",
+    "accepted": "as accepted work",
+    "gold": "as gold",
+    "drafts": "as drafts",
+    "suggestions": "with suggestions",
+    "training": "for training only",
+}
+FINISHED: tuple[Outcome, ...] = ("accepted", "gold", "training")
+# Training data may hold the very abstracts that the team is to label, so its ids are kept apart.
+TRAINING_PREFIX = "training:"
+_LONGEST_ID = 450
+RULES = {
+    "event_type": "an event type that the schema does not have",
+    "role": "a role that its event type does not have",
+    "nugget_type": "a nugget type that its role does not take",
+    "link": "a link to an event that is not there",
+    "cycle": "an event that is a sub-event of itself",
+    "no_argument": "an event without an argument",
+    "repeated_token": "a nugget that holds a token twice",
+    "duplicate_argument": "the same argument twice",
+    "duplicate_event": "the same event twice",
+    "duplicate_id": "two events with one id",
+}
+
+
+class Admitted(Struct):
+    document: event_model.Document
+    text_hash: str
+    outcome: Outcome
+    split: str | None
+    # The untouched document in the queue that takes these events, if it is no new one.
+    waiting: int | None = None
+
+
+class _Known(NamedTuple):
+    text_hash: str
+    title: int | None
+    waiting: int | None = None
+
+
+def text_hash(text: str) -> str:
+    """The same for texts that differ only in spacing or case."""
+    plain = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return hashlib.md5(plain.encode(), usedforsecurity=False).hexdigest()
+
+
+class Intake:
+    """`own` is the import's source, if an earlier attempt has already stored its documents."""
+
+    def __init__(
+        self, project: Project, schema: Schema, arrival: Arrival, notes: Notes, own: Source | None = None
+    ) -> None:
+        self._schema, self._arrival, self._notes = schema, arrival, notes
+        self._ids: dict[str, _Known] = {}
+        self._texts: set[str] = set()
+        self._held_out: set[str] = set()
+        rows = project.documents.exclude(source=own) if own else project.documents.all()
+        fields = ("pk", "doc_id", "text_hash", "title", "state", "quota", "start", "split")
+        for pk, doc_id, digest, title, state, quota, start, split in rows.values_list(*fields).iterator():
+            if (state == Document.State.TRAINING) == (arrival == "training"):
+                untouched = state == Document.State.QUEUED and not quota and not start
+                known = _Known(digest, _title_key(title), pk if untouched else None)
+                self._ids[doc_id.removeprefix(TRAINING_PREFIX * (arrival == "training"))] = known
+                self._texts.add(digest)
+            elif arrival == "training" and split in ("dev", "test"):
+                self._held_out.add(digest)
+
+    def admit(self, records: Iterable[Record]) -> Iterator[Admitted]:
+        for record in records:
+            if admitted := self._decide(record):
+                document = admitted.document
+                self._ids[document.doc_id] = _Known(admitted.text_hash, _title_key(document.title))
+                self._texts.add(admitted.text_hash)
+                if validate(document.events, self._schema, len(document.tokens)):
+                    for problem in validate(
+                        document.events, self._schema, len(document.tokens), document.words
+                    ):
+                        self._note(record, "schema", RULES.get(problem.rule, problem.rule), problem.message)
+                yield admitted
+
+    def _decide(self, record: Record) -> Admitted | None:
+        document, outcome = record.document, self._outcome(record)
+        digest = text_hash(document.text)
+        if PREDICTED_KEY in document.extra:
+            document = replace(
+                document, extra={k: v for k, v in document.extra.items() if k != PREDICTED_KEY}
+            )
+        if outcome == "training" and not (document.events or record.source.annotated):
+            return self._note(record, "left_out", "it has no events to train on")
+        if digest in self._held_out:
+            return self._note(record, "left_out", "its text is in this project's dev or test split")
+        known = self._ids.get(document.doc_id)
+        # Row numbers, file names and BibTeX keys recur, so another text under another title is another paper.
+        other = (
+            known
+            and known.text_hash != digest
+            and (known.title is None or known.title != _title_key(document.title))
+        )
+        if other or len(document.doc_id) > _LONGEST_ID:
+            document = replace(document, doc_id=f"{document.doc_id[: _LONGEST_ID - 9]}~{digest[:8]}")
+            known = self._ids.get(document.doc_id)
+        if known and known.waiting and outcome != "queued" and known.text_hash == digest:
+            return Admitted(document, digest, outcome, record.split, known.waiting)
+        if known:
+            same = known.text_hash == digest
+            return self._note(
+                record, "duplicate", f"its id and {'text' if same else 'title'} are already there"
+            )
+        if digest in self._texts:
+            if outcome in ("queued", "suggestions"):
+                return self._note(record, "duplicate", "its text is already there under another id")
+            self._note(record, "kept", "it is annotated, and another document has the same text")
+        if document.doc_id != record.document.doc_id:
+            reason = "another paper has its id" if other else "its id is too long"
+            self._note(record, "kept", f"{reason}, so it got a new one", document.doc_id)
+        return Admitted(document, digest, outcome, record.split)
+
+    def _outcome(self, record: Record) -> Outcome:
+        document, arrival = record.document, self._arrival
+        if arrival == "auto":
+            arrival = "suggestions" if PREDICTED_KEY in document.extra else "accepted"
+        if document.events or arrival == "training" or (arrival in FINISHED and record.source.annotated):
+            return arrival
+        return "queued"
+
+    def _note(self, record: Record, topic: Topic, reason: str, detail: str = "") -> None:
+        self._notes.add(topic, reason, record.file, record.place, record.document.doc_id, detail)
+
+
+def _title_key(title: str) -> int | None:
+    return hash(title.casefold().strip(" .")) if title else None
