@@ -8,14 +8,14 @@ const WORDS = "We build a parser to read old recipes . Its input and output laye
 /** @type {Schema} */
 const SCHEMA = {
   needs_argument: true,
-  environments: ["Work", "Aims"],
+  environments: ["Work", "Goals"],
   nugget_types: [{ code: "Person", name: "Person" }, { code: "Data", name: "Data" }, { code: "Tool", name: "Tool" }],
   event_types: [
     {
-      code: "Make", name: "Make", environment: "Work", key: "m", template: "{Maker} made {Product} to {Aim}.",
-      roles: [{ name: "Maker", fillers: ["Person"] }, { name: "Product", fillers: ["Data", "Tool"] }, { name: "Aim", fillers: ["E-Goal"] }],
+      code: "Make", name: "Make", environment: "Work", key: "m", template: "{Maker} made {Product} to {Plan}.",
+      roles: [{ name: "Maker", fillers: ["Person"] }, { name: "Product", fillers: ["Data", "Tool"] }, { name: "Plan", fillers: ["E-Goal"] }],
     },
-    { code: "Goal", name: "Goal", environment: "Aims", key: "g", template: "The goal concerns {Object}.", roles: [{ name: "Object", fillers: ["Data", "Tool"] }] },
+    { code: "Goal", name: "Goal", environment: "Goals", key: "g", template: "The goal concerns {Object}.", roles: [{ name: "Object", fillers: ["Data", "Tool"] }] },
   ],
 };
 
@@ -44,7 +44,7 @@ const STEPS = [
   ["Press Space and then R to jump towards “read”; type the label that appears over it. Then press G for a new Goal event.",
     ({ work }) => work.events.some((event) => event.event_type === "Goal")],
   ["Select “old recipes” and press 1.", (state) => holds(state, "Object", [6, 7])],
-  ["An event can fill a role of another. Put Make in focus (press [ or click its card), select “read” and press 3.", (state) => holds(state, "Aim", [5])],
+  ["An event can fill a role of another. Put Make in focus (press [ or click its card), select “read” and press 3.", (state) => holds(state, "Plan", [5])],
   ["Words that belong together may lie apart. Click “input”, Ctrl+click “layers” (or press + and move there), and press 2.", (state) => holds(state, "Product", [10, 13])],
   ["That last argument was only for practice. Press Ctrl+Z: every edit can be undone.", (state) => !holds(state, "Product", [10, 13])],
 ];

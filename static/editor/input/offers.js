@@ -1,14 +1,13 @@
 // What the letters and digits would do now, and the lists that some commands ask from. Only what is legal is offered.
-import { candidatesFor, likelyTypes } from "../model/completions.js";
+import { candidatesFor } from "../model/completions.js";
 import { objection, removeArgument } from "../model/edits.js";
-import { eventLabel, percent } from "../model/labels.js";
+import { eventLabel } from "../model/labels.js";
 import { fragmentsOf, quoted } from "../model/nuggets.js";
 import { focusedRow, outline } from "../model/outline.js";
 import { currentItem } from "../model/review.js";
 import { allows, eventKeys, fillerEvent, fillerKeys, fillerName, fillersOf, hueOf, roleOf, typeOf } from "../model/schema.js";
 import { cleanArgument, findEvent, linkTo } from "../model/work.js";
 import { canEdit } from "../state/reducer.js";
-import { selectedWords } from "../state/selection.js";
 
 /** @param {Partial<State>} changes @returns {Action} */
 export const show = (changes) => ({ type: "show", changes });
@@ -19,16 +18,12 @@ export const refuse = (text) => show({ message: { text, refusal: true } });
 /** @param {string} title @param {PickerOption[]} options */
 export const pick = (title, options, query = "") => show({ picker: { title, options, query, index: 0 } });
 
-/** @param {State} state @param {string} type the action @param {Nugget} trigger @param {string} [current] @returns {Offer[]} */
-function eventTypes(state, type, trigger, current) {
-  const likely = likelyTypes(state, trigger);
-  return state.schema.event_types.map(({ code, name }) => {
-    const confidence = percent(likely.find((guess) => guess.type === code)?.confidence);
-    return {
-      label: name, detail: [name !== code && code, confidence].filter(Boolean).join(" "), key: eventKeys(state.schema).get(code),
-      hue: hueOf(state.schema, code), current: code === current, action: { type, eventType: code },
-    };
-  });
+/** @param {State} state @param {string} type the action @param {string} [current] @returns {Offer[]} */
+function eventTypes(state, type, current) {
+  return state.schema.event_types.map(({ code, name }) => ({
+    label: name, detail: name === code ? "" : code, key: eventKeys(state.schema).get(code),
+    hue: hueOf(state.schema, code), current: code === current, action: { type, eventType: code },
+  }));
 }
 
 /** The type of a new event, or of the argument or event in focus. @param {State} state @returns {Offers | null} */
@@ -36,10 +31,10 @@ export function letterOffers(state) {
   const { schema, focus, selection } = state;
   const event = focusedRow(state)?.event;
   if (!canEdit(state)) return null;
-  if (selection.length) return { title: "New event", offers: eventTypes(state, "newEvent", selectedWords(state)) };
+  if (selection.length) return { title: "New event", offers: eventTypes(state, "newEvent") };
   if (!event) return null;
   const argument = focus?.argument;
-  if (!argument) return { title: "Event type", offers: eventTypes(state, "retypeEvent", event.trigger.offsets, event.event_type) };
+  if (!argument) return { title: "Event type", offers: eventTypes(state, "retypeEvent", event.event_type) };
   const role = roleOf(schema, event.event_type, argument.argument_type);
   if (!role) return null;
   const keys = fillerKeys(schema, role);

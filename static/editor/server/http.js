@@ -22,7 +22,7 @@ export async function call(method, path, payload) {
   let response, answer;
   try {
     response = await fetch(`/api/${path}`, {
-      method, body, headers: { "Content-Type": "application/json", "X-CSRFToken": csrf }, signal: AbortSignal.timeout(TIMEOUT_MS),
+      method, body, headers: { "content-type": "application/json", "x-csrftoken": csrf }, signal: AbortSignal.timeout(TIMEOUT_MS),
       keepalive: document.hidden && (body?.length ?? 0) < KEEPALIVE_BYTES,
     });
     answer = response.status === 204 ? null : await response.json();

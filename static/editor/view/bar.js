@@ -45,13 +45,11 @@ function firstRow(state) {
 function secondRow(state) {
   const letters = letterOffers(state);
   if (!letters) return row("Focus", hint("Click a code or a card, or step through events with ", kbd("["), " ", kbd("]"), " and arguments with ", kbd(","), " ", kbd("."), "."));
-  const [guess] = state.selection.length ? likelyTypes(state, selectedWords(state)) : [];
-  const likely = guess && commandButton(state, "likely", { class: "offer likely", label: `${typeOf(state.schema, guess.type).name} ${percent(guess.confidence)}` });
-  if (!needsTypeAhead(state.schema)) return row(letters.title, [letters.offers.map(offerButton), likely]);
+  if (!needsTypeAhead(state.schema)) return row(letters.title, letters.offers.map(offerButton));
   const used = new Set(state.work.events.flatMap((event) => [event.event_type, ...event.arguments.map(({ nugget_type }) => nugget_type)]));
   const rank = (/** @type {Offer} */ { current, key, action }) => (current ? 0 : key ? 1 : used.has(action.eventType ?? action.filler) ? 2 : 3);
   return row(letters.title, [
-    commandButton(state, "types", { class: "offer", label: "Type its name…" }), likely,
+    commandButton(state, "types", { class: "offer", label: "Type its name…" }),
     letters.offers.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_UNKEYED_OFFERS).map(offerButton),
   ]);
 }
@@ -59,8 +57,10 @@ function secondRow(state) {
 /** @param {State} state */
 function thirdRow(state) {
   const words = state.selection.length ? selectedWords(state) : focusedWords(state);
-  const letGo = words && commandButton(state, "back");
-  return row(words ? quoted(state.assignment.document, words) : "Document", [buttons(state, "edit"), letGo, !words && commandButton(state, "jump")]);
+  const [guess] = likelyTypes(state, selectedWords(state));
+  // It comes last, so that no button moves when the model answers.
+  const likely = guess && commandButton(state, "likely", { class: "offer likely", label: `As a trigger: ${typeOf(state.schema, guess.type).name} ${percent(guess.confidence)}` });
+  return row(words ? quoted(state.assignment.document, words) : "Document", [buttons(state, "edit"), commandButton(state, words ? "back" : "jump"), likely]);
 }
 
 /** @param {State} state */

@@ -19,5 +19,5 @@ export function commandButton(state, id, options = {}) {
 
 /** @param {Offer} offer */
 export const offerButton = ({ label, key, detail, action, current, hue }) =>
-  h("button.small.offer", { class: hue !== undefined && `hue-${hue}`, action, title: detail || null, "data-offer": action.eventType ?? action.filler ?? action.role, "aria-pressed": current?.toString() },
-    kbd(key), label, detail && h("small", null, detail));
+  h("button.small.offer", { class: hue !== undefined && `hue-${hue}${detail ? " coded" : ""}`, action, title: detail ? `${label}: ${detail}` : null, "data-offer": action.eventType ?? action.filler ?? action.role, "aria-pressed": current?.toString() },
+    kbd(key), h("span", null, label), detail && h("small", null, detail));

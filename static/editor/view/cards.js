@@ -76,7 +76,7 @@ function openBody(state, event) {
           arguments_.map((argument) => filler(state, event, argument, true)),
           candidates.map((argument, rank) => h("button.filler.completion", { action: { type: "takeCompletion", event: event.id, argument } },
             !rank && [kbd(digitFor(i)), " "], fillerText(state, argument), h("small", null, ` ${percent(argument.confidence)}`))),
-          !arguments_.length && !candidates.length && h("span.takes", { title: takes.join(" ") }, takes.join(" ") || "any words"),
+          !arguments_.length && !candidates.length && h("span.takes", { title: takes.join(" ") }, `takes ${takes.join(", ") || "any words"}`),
           remarks(role)));
     }),
     parked.length && h("div.parked", null,
@@ -129,7 +129,7 @@ export function cardsView(state) {
     return closedCards.get(row.event)?.view;
   });
   return h("section.cards", { id: "cards", "aria-label": "Events" },
-    state.invited && h("div.notice.stack", null,
+    state.invited && !state.work.events.length && h("div.notice.stack", null,
       h("p", null, h("strong", null, "New here? "), "A two-minute exercise shows every gesture. Nothing in it is saved."),
       h("div.row", null,
         h("button.small.primary", { "data-command": "practise", action: { type: "practise" } }, "Start the exercise"),

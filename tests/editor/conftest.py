@@ -1,0 +1,32 @@
+import pytest
+from django.conf import settings
+
+from extraction.formats.scievents import read_documents, read_schema
+from sciannot.demo.corpus import demo_documents
+from tests.editor.desk import Desk
+
+
+@pytest.fixture(scope="session")
+def demo():
+    """The labelled demo abstracts."""
+    return [document for document in demo_documents() if document.events]
+
+
+@pytest.fixture
+def desk(live_server, transactional_db, context):
+    """A team on a live server. The test fails if any page throws, or breaks its content security policy."""
+    faults = []
+    context.on("weberror", lambda failure: faults.append(failure.error.stack))
+    context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    context.set_default_timeout(10000)
+    yield Desk(live_server.url, context, settings.SESSION_COOKIE_NAME)
+    for page in context.pages:
+        page.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def cancer_genetics(shared_data):
+    """A schema of 40 event types, and its test abstracts."""
+    folder = shared_data / "cancer-genetics"
+    return read_schema(folder / "ontology.json"), read_documents(folder / "test.json")

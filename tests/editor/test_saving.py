@@ -1,0 +1,168 @@
+"""No work is lost, whatever happens to the network, the login, the server or the tab."""
+
+import re
+
+import pytest
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from extraction.events import Event
+from extraction.formats.scievents import write_documents
+from sciannot.corpus.models import Revision
+from sciannot.workflow.models import Assignment
+from tests.editor.desk import SHORT
+from tests.editor.driver import Editor, content
+from tests.product import product  # noqa: F401
+
+PROPOSE, READ, OUTPERFORM = SHORT.events
+
+
+@pytest.fixture
+def blank(desk):
+    desk.queue(SHORT)
+    return desk.open()
+
+
+def not_saved(editor, status):
+    expect(editor.page.locator("#save")).to_have_attribute("data-status", status)
+    expect(editor.page.locator("#save")).to_have_text("Not saved")
+
+
+def test_a_save_that_arrives_late_overwrites_nothing(desk, blank):
+    held = []
+    blank.page.route("**/draft/", lambda route: (held.append(route.request), route.abort()), times=1)
+    blank.enter([READ])
+    not_saved(blank, "offline")
+    blank.enter([OUTPERFORM])
+    blank.saved()
+    assert blank.page.request.fetch(held[0]).status == 409
+    blank.page.reload()
+    assert desk.draft(blank) == content([READ, OUTPERFORM])
+
+
+def test_a_save_whose_answer_is_lost_is_no_clash(desk, blank):
+    blank.page.route("**/draft/", lambda route: (route.fetch(), route.abort()), times=1)
+    blank.enter([READ])
+    not_saved(blank, "offline")
+    blank.enter([OUTPERFORM])
+    assert desk.draft(blank) == content([READ, OUTPERFORM])
+
+
+def test_offline_edits_survive_a_closed_tab(desk, blank):
+    desk.context.set_offline(True)
+    events = [*SHORT.events, Event("WKS", (14,))]
+    blank.enter(events)
+    not_saved(blank, "offline")
+    blank.page.close()
+    desk.context.set_offline(False)
+    again = desk.open()
+    expect(again.page.locator("#message")).to_contain_text("recovered")
+    assert desk.draft(again) == content(events)
+    assert again.page.evaluate("localStorage.length") == 0
+
+
+def test_edits_wait_for_a_new_login(desk, blank):
+    Session.objects.all().delete()
+    blank.enter([READ])
+    not_saved(blank, "logged-out")
+    expect(blank.page.get_by_role("link", name="Log in again")).to_have_attribute(
+        "href", re.compile("/login/")
+    )
+    desk.log_in(desk.team.annotator)
+    assert desk.draft(blank) == content([READ])
+
+
+def test_edits_survive_a_restart_of_the_server(product, page, tmp_path):  # noqa: F811
+    write_documents([SHORT.from_text("short", SHORT.text, SHORT.sentences)], tmp_path / "new.json")
+    product.cli("project", "create", "acl")
+    product.cli("import", "acl", tmp_path / "new.json")
+    product.cli("user", "add", "ann", "--project", "acl", "--role", "annotator")
+    product.login(page, "ann")
+    page.goto(f"{product.url}/projects/acl/work/annotate/")
+    editor = Editor(page)
+    editor.saved()
+    product.stop()
+    editor.enter(SHORT.events)
+    not_saved(editor, "offline")
+    product.start()
+    editor.saved()
+    path = f"{product.url}/api/assignments/{page.locator('#editor').get_attribute('data-assignment')}/"
+    assert content(page.request.get(path).json()["events"]) == content(SHORT.events)
+
+
+@pytest.mark.parametrize("mishap", ["error 500", "no answer", "answer lost", "logged out"])
+def test_a_failed_submit_stays_on_screen_and_a_retry_submits_once(desk, mishap):
+    editor = desk.drafted()
+    failures = {
+        "error 500": lambda route: route.fulfill(status=500, body="<h1>Server error</h1>"),
+        "no answer": lambda route: route.abort("timedout"),
+        "answer lost": lambda route: (route.fetch(), route.abort()),
+        "logged out": lambda route: (Session.objects.all().delete(), route.continue_()),
+    }
+    editor.page.route("**/submit/", failures[mishap], times=1)
+    editor.press("Control+Enter")
+    expect(editor.page.locator("#message")).to_contain_text("Not submitted")
+    expect(editor.page.locator(".event")).to_have_count(3)
+    desk.log_in(desk.team.annotator)
+    editor.submit()
+    assert content(Revision.objects.get().events_under(desk.team.project.schema)) == content(SHORT.events)
+
+
+@pytest.mark.parametrize(
+    ("side", "kept", "other"), [("mine", OUTPERFORM, READ), ("theirs", READ, OUTPERFORM)]
+)
+def test_two_tabs_that_clash_show_both_versions(desk, blank, side, kept, other):
+    second = desk.open()
+    blank.enter([READ])
+    blank.saved()
+    second.enter([OUTPERFORM])
+    expect(second.page.locator("#mine")).to_contain_text("strong baselines")
+    expect(second.page.locator("#theirs")).to_contain_text("old recipes")
+    assert desk.draft(blank) == content([READ])
+    second.page.locator(f"#{side} button").click()
+    assert desk.draft(second) == content([kept])
+    second.press("Control+z")
+    assert desk.draft(second) == content([other])
+
+
+def test_a_clash_left_unsettled_is_put_again_after_a_reload(desk, blank):
+    second = desk.open()
+    blank.enter([READ])
+    blank.saved()
+    second.enter([OUTPERFORM])
+    expect(second.page.locator("#clash")).to_be_visible()
+    second.page.reload()
+    second.page.locator("#theirs", has_text="strong baselines").get_by_role("button").click()
+    assert desk.draft(second) == content([OUTPERFORM])
+
+
+def test_a_stale_tab_cannot_submit_work_that_it_has_not_shown(desk):
+    stale = desk.drafted()
+    other = desk.open()
+    other.press("[", "Delete")
+    other.saved()
+    stale.press("Control+Enter")
+    expect(stale.page.locator("#mine")).to_contain_text("strong baselines")
+    assert Revision.objects.count() == 0
+
+
+def test_edits_to_work_that_was_taken_away_can_be_downloaded(desk, blank):
+    Assignment.objects.update(state=Assignment.State.RELEASED, seat=None)
+    blank.enter([READ])
+    not_saved(blank, "closed")
+    blank.page.reload()
+    with blank.page.expect_download() as download:
+        blank.page.get_by_role("button", name="Download them").click()
+    assert '"offsets":[7,8]' in download.value.path().read_text()
+
+
+def test_only_time_with_recent_input_counts_as_active(desk):
+    desk.queue(SHORT)
+    desk.context.clock.install()
+    editor = desk.open()
+    for seconds in (20, 600):
+        editor.press("ArrowRight")
+        desk.context.clock.fast_forward(seconds * 1000)
+    with editor.page.expect_request("**/draft/") as save:
+        editor.press("p")
+    assert 80 <= save.value.post_data_json["active_seconds"] < 90
