@@ -124,6 +124,13 @@ def read_fields(fields: Mapping[str, Any], shape: type[_Shape]) -> _Shape:
         raise InputError(str(error)) from error
 
 
+def given(change: msgspec.Struct) -> dict[str, Any]:
+    """The fields of a PATCH that were sent."""
+    return {
+        name: value for name, value in msgspec.structs.asdict(change).items() if value is not msgspec.UNSET
+    }
+
+
 def _read_body(data: Any, shape: type[_Shape]) -> _Shape:
     if not isinstance(data, bytes):
         return read_fields(data, shape)

@@ -25,14 +25,18 @@ class Renames(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
             now = new.event_types.get(self.event_types.get(code, code), {})
             _check(f"{code} role", roles, list(old.event_types.get(code, {})), list(now))
 
+    def filler(self, name: str) -> str:
+        """The new name of a nugget type, or of "E-" with an event type."""
+        if name.startswith(LINK_PREFIX):
+            code = name.removeprefix(LINK_PREFIX)
+            return LINK_PREFIX + self.event_types.get(code, code)
+        return self.nugget_types.get(name, name)
+
     def argument(self, event_type: str, argument: Argument) -> Argument:
         role = self.roles.get(event_type, {}).get(argument.role, argument.role)
-        filler = argument.nugget_type
-        if linked := argument.linked_type:
-            filler = LINK_PREFIX + self.event_types.get(linked, linked)
-        elif filler:
-            filler = self.nugget_types.get(filler, filler)
-        return replace(argument, role=role, nugget_type=filler)
+        return replace(
+            argument, role=role, nugget_type=argument.nugget_type and self.filler(argument.nugget_type)
+        )
 
     def events(self, events: Sequence[Event]) -> tuple[Event, ...]:
         """The events under their new names: equal to `events` if none is touched."""

@@ -88,7 +88,8 @@ class Document(models.Model):
         indexes = [
             models.Index(fields=["project", "state", "-priority", "id"], name="document_queue"),
             models.Index(
-                fields=["project", "state", "gold", "inspected", "accepted_at"], name="document_progress"
+                fields=["project", "state", "gold", "accepted_at", "inspected", "annotator"],
+                name="document_progress",
             ),
             models.Index(fields=["project", "text_hash"], name="document_text"),
         ]

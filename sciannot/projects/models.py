@@ -1,9 +1,11 @@
 import secrets
+from typing import Literal
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+Role = Literal["director", "inspector", "annotator"]
 DIRECTOR, INSPECTOR, ANNOTATOR = ROLES = ("director", "inspector", "annotator")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from extraction.errors import InputError
 from extraction.events import Event, Schema
 from extraction.events.renames import Renames
 from sciannot.accounts.models import User
@@ -35,6 +36,13 @@ def lineage(version: SchemaVersion) -> list[SchemaVersion]:
     while parent := versions[-1].parent:
         versions.append(parent)
     return versions
+
+
+def numbered(current: SchemaVersion, number: int) -> SchemaVersion:
+    for version in lineage(current):
+        if version.number == number:
+            return version
+    raise InputError(f"The schema has no version {number}.")
 
 
 def renames_since(written_under: int, current: SchemaVersion) -> list[Renames]:

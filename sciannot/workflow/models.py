@@ -110,7 +110,7 @@ class Assignment(models.Model):
 
 
 class Review(models.Model):
-    """A submission set against an inspector's corrected copy or, without an inspector, against gold."""
+    """A submission set against an inspector's corrected copy, against gold, or against what a director settled."""
 
     class Outcome(models.TextChoices):
         ACCEPTED = "accepted"
@@ -149,6 +149,9 @@ class ConflictRecord(models.Model):
     kind = models.CharField(max_length=16)
     event_type = models.TextField()
     role = models.TextField(default="")
+    # The annotator's type or role, and the inspector's. Empty where one side has nothing.
+    was = models.TextField(default="")
+    now = models.TextField(default="")
     minor = models.BooleanField()
     key = models.TextField()
     message = models.TextField()
@@ -157,6 +160,7 @@ class ConflictRecord(models.Model):
         indexes = [
             models.Index(fields=["project", "author", "kind", "minor"], name="conflict_author"),
             models.Index(fields=["project", "week", "kind", "event_type", "role"], name="conflict_week"),
+            models.Index(fields=["project", "kind", "was", "now"], name="conflict_cell"),
         ]
 
 
@@ -196,6 +200,7 @@ class Confusion(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="confusions", db_index=False)
     comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="confusions")
+    gold = models.BooleanField()
     level = models.CharField(max_length=11, choices=Level)
     first = models.TextField()
     second = models.TextField()
@@ -204,7 +209,8 @@ class Confusion(models.Model):
     class Meta:
         indexes = [
             models.Index(
-                fields=["project", "level", "first", "second", "count", "comparison"], name="confusion_cell"
+                fields=["project", "level", "gold", "first", "second", "count", "comparison"],
+                name="confusion_cell",
             )
         ]
 

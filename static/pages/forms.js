@@ -5,7 +5,9 @@
 //   data-done      a sentence to show on that page, filled likewise
 //   data-show      a key of the answer to put into the form's <output>, instead of leaving the page
 // A field named "x[]" is a list, a lone checkbox is true or false, and an empty number is null.
-// A file field with data-json is parsed. A button's name and value are sent, and it may have its own data-api.
+// Fields inside data-object="x" make an object, and those inside each data-item="x" an item of a list.
+// A field with data-list is split at commas, and a file field with data-json is parsed.
+// A button's name and value are sent, and it may have its own data-api.
 
 const DONE = "sciannot-done";
 
@@ -35,36 +37,48 @@ async function parsedFile(field) {
 /** @param {HTMLFormElement} form @param {HTMLElement | null} button */
 async function values(form, button) {
   /** @type {Record<string, any>} */
-  const body = {};
+  const root = {};
+  const objects = new Map();
+  /** @param {Element} element @returns {Record<string, any>} */
+  function objectOf(element) {
+    const group = /** @type {HTMLElement | null | undefined} */ (element.parentElement?.closest("[data-item], [data-object]"));
+    if (!group) return root;
+    if (!objects.has(group)) {
+      const { item, object = "" } = group.dataset;
+      objects.set(group, {});
+      if (item) (objectOf(group)[item] ??= []).push(objects.get(group));
+      else objectOf(group)[object] = objects.get(group);
+    }
+    return objects.get(group);
+  }
   for (const field of /** @type {HTMLInputElement[]} */ ([...form.elements])) {
     const { name, type, value, checked } = field;
     if (!name || field.disabled || (type === "submit" && field !== button) || (type === "radio" && !checked)) continue;
+    const body = objectOf(field);
     if (name.endsWith("[]")) (body[name.slice(0, -2)] ??= []).push(...(type !== "checkbox" || checked ? [value] : []));
     else if (type === "checkbox") body[name] = checked;
     else if ("json" in field.dataset) body[name] = await parsedFile(field);
+    else if ("list" in field.dataset) body[name] = value.split(",").map((item) => item.trim()).filter(Boolean);
+    else if (type === "text") body[name] = value.trim();
     else body[name] = value === "" && ["number", "date", "select-one"].includes(type) ? null : value;
   }
-  return body;
+  return root;
 }
 
 /** @param {string} text @param {string} tone */
 const notice = (text, tone) =>
   Object.assign(document.createElement("p"), { className: `notice ${tone}`, role: tone === "bad" ? "alert" : "status", textContent: text });
 
-/** Run `action`, with the form's buttons off meanwhile and any refusal shown in it. @param {HTMLFormElement} form @param {() => Promise<void>} action */
+/** Run `action`, with the form marked busy meanwhile and any refusal shown in it. @param {HTMLFormElement} form @param {() => Promise<void>} action */
 export async function attempt(form, action) {
   form.querySelector(":scope > [role=alert]")?.remove();
-  const buttons = [...form.elements].filter((field) => field instanceof HTMLButtonElement).filter((button) => !button.disabled);
-  const running = action();
-  for (const button of buttons) button.ariaDisabled = "true";
   form.ariaBusy = "true";
   try {
-    await running;
+    await action();
   } catch (error) {
     form.appendChild(notice(/** @type {Error} */ (error).message, "bad")).scrollIntoView({ block: "nearest" });
   }
   form.ariaBusy = null;
-  for (const button of buttons) button.ariaDisabled = null;
 }
 
 document.addEventListener("submit", (event) => {
@@ -94,6 +108,17 @@ document.addEventListener("change", ({ target }) => {
   if (target.form && "auto" in target.form.dataset) target.form.requestSubmit();
   if (target instanceof HTMLInputElement && target.dataset.all) {
     for (const box of document.getElementsByName(target.dataset.all)) /** @type {HTMLInputElement} */ (box).checked = target.checked;
+  }
+});
+
+// data-add puts a copy of the template with that id before its button; data-remove takes its item away.
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLButtonElement)) return;
+  if ("remove" in target.dataset) target.closest("[data-item]")?.remove();
+  const template = document.getElementById(target.dataset.add ?? "");
+  if (template instanceof HTMLTemplateElement) {
+    target.before(template.content.cloneNode(true));
+    /** @type {HTMLElement | null | undefined} */ (target.previousElementSibling?.querySelector("[required]"))?.focus();
   }
 });
 

@@ -21,13 +21,14 @@ LISTS = [
 ROUTES = [route for listing in LISTS for route in listing.ROUTES]
 
 
-def patterns(resolver):
+def patterns(resolver, outer=()):
     for pattern in resolver.url_patterns:
-        yield from patterns(pattern) if isinstance(pattern, URLResolver) else [pattern]
+        parts = (*outer, *pattern.pattern.regex.groupindex)
+        yield from patterns(pattern, parts) if isinstance(pattern, URLResolver) else [(pattern, parts)]
 
 
-PATTERNS = list(patterns(get_resolver()))
-PARTS = {pattern.name: list(pattern.pattern.converters) for pattern in PATTERNS}
+PATTERNS = [pattern for pattern, _ in patterns(get_resolver())]
+PARTS = {pattern.name: parts for pattern, parts in patterns(get_resolver())}
 
 
 def furnished(team):

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from sciannot.projects.access import roles_of
 from sciannot.projects.models import DIRECTOR, ROLES
@@ -34,10 +34,7 @@ def project_tabs(context: template.Context) -> list[dict[str, Any]]:
     tabs = []
     for label, name, audience in TABS:
         if not roles.isdisjoint(audience):
-            try:
-                url = reverse(name, args=[project.slug])
-            except NoReverseMatch:
-                continue
+            url = reverse(name, args=[project.slug])
             current = request.path == url or (name != "project" and request.path.startswith(url))
             waiting = project.cases.filter(settled_at=None).count() if name == "inbox" else 0
             tabs.append({"label": label, "url": url, "current": current, "waiting": waiting})

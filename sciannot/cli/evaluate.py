@@ -1,0 +1,47 @@
+import json
+from pathlib import Path
+
+import click
+
+from extraction.events.evaluation import Evaluation, evaluate, over_runs
+from extraction.events.scores import METRICS
+from extraction.formats.predictions import read_predictions
+from extraction.formats.reading import Options, read
+from extraction.formats.tables import Table
+
+_RATES = ("precision", "recall", "f1")
+
+
+@click.command()
+@click.argument("gold", type=click.Path(path_type=Path))
+@click.argument("predicted", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+def command(gold: Path, predicted: tuple[Path, ...], as_json: bool) -> None:
+    """Score PREDICTED against GOLD, in percent. Several files give the mean and the standard deviation."""
+    documents = read([gold], Options()).documents()
+    runs = []
+    for path in predicted:
+        found = read_predictions(path, documents)
+        if missing := found.count(None):
+            click.echo(
+                f"{path} has nothing for {missing:,} of {len(found):,} documents; they count as missed.",
+                err=True,
+            )
+        runs.append(evaluate([document.events for document in documents], [events or () for events in found]))
+    result = runs[0] if len(runs) == 1 else over_runs(runs)
+    click.echo(json.dumps(result, indent=1) if as_json else _tables(result))
+
+
+def _tables(result: Evaluation) -> str:
+    def cell(*path: str) -> str:
+        mean, spread = result, result.get("spread")
+        for key in path:
+            mean, spread = mean[key], spread and spread[key]
+        return f"{mean:.2f}" if spread is None else f"{mean:.2f} ± {spread:.2f}"
+
+    overall = [[metric, *(cell(metric, rate) for rate in _RATES)] for metric in METRICS]
+    tables = [Table("Scores", ["", "precision", "recall", "F1"], overall)]
+    for key, title in (("types", "F1 by event type"), ("forms", "F1 on complex forms")):
+        rows = [[name, cell(key, name, "TC", "f1"), cell(key, name, "AC", "f1")] for name in result[key]]
+        tables.append(Table(title, ["", "TC", "AC"], rows))
+    return "\n".join(table.text() for table in tables if table.rows).rstrip()

@@ -1,0 +1,31 @@
+from typing import Annotated, Generic, TypeVar
+
+from django.db.models import Model, QuerySet
+from msgspec import Meta, Struct
+
+PAGE_SIZE = 50
+PageNumber = Annotated[int, Meta(ge=1, le=10**7)]
+
+_Row = TypeVar("_Row")
+_Model = TypeVar("_Model", bound=Model)
+
+
+class Page(Struct, Generic[_Row]):
+    """Up to 50 of `count` results."""
+
+    count: int
+    page: int
+    results: list[_Row]
+
+    @property
+    def pages(self) -> int:
+        return max(1, -(-self.count // PAGE_SIZE))
+
+
+def one_page(rows: QuerySet[_Model], page: int) -> tuple[int, QuerySet[_Model]]:
+    """How many rows there are, and those of one page."""
+    # Skipping ids in an index is much cheaper than skipping whole, joined rows.
+    ids = list(rows.values_list("pk", flat=True)[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    count = len(ids) if page == 1 and len(ids) < PAGE_SIZE else rows.count()
+    chosen = rows.model._default_manager.filter(pk__in=ids).order_by(*rows.query.order_by)
+    return count, chosen

@@ -1,0 +1,100 @@
+"""Accepting a document's annotation, and undoing that. The caller holds the project's lock."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from extraction.events import Event, Problem, Schema, validate
+from extraction.events.validation import UNFINISHED
+from sciannot.accounts.models import User
+from sciannot.corpus.models import Document, Revision
+from sciannot.corpus.revisions import store_revision
+from sciannot.corpus.splits import give_split
+from sciannot.projects.changes import audit
+from sciannot.workflow.access import locked
+from sciannot.workflow.claims import release, update
+from sciannot.workflow.models import Assignment, Case, Purpose
+from sciannot.workflow.states import refresh
+
+State = Assignment.State
+REPAIR_PRIORITY = 1000
+"""Reopened documents go to the head of the queue, above any order that a model gives."""
+
+
+def accept(
+    document: Document, revision: Revision, actor: User | None, annotator_id: int | None, *, inspected: bool
+) -> None:
+    """Make `revision` the document's annotation, and end all other work on it."""
+    end_work(document, actor)
+    give_split(document)
+    document.accepted, document.accepted_at = revision, timezone.now()
+    document.annotator_id, document.inspected = annotator_id, inspected
+    document.start, document.note = None, ""
+    refresh(document, revised=True)
+    audit(document.project, actor, "accepted" if inspected else "accepted uninspected", "", document.pk)
+    if revision.schema_id != document.project.schema_id:
+        carry_over(document, actor)
+
+
+def end_work(document: Document, actor: User | None, purposes: Sequence[str] = ()) -> None:
+    """End the official and pilot assignments, and those of `purposes`; close the cases, but for questions."""
+    unfinished = locked(
+        document.project,
+        document=document,
+        purpose__in=[Purpose.OFFICIAL, Purpose.PILOT, *purposes],
+        state__in=[*Assignment.LIVE, State.EXPIRED],
+    )
+    for assignment in unfinished:
+        if assignment.state == State.SUBMITTED:
+            update(assignment, state=State.DONE, seat=None)
+        else:
+            release(assignment)
+    cases = document.cases.filter(settled_at=None).exclude(kind=Case.Kind.QUESTION)
+    cases.update(settled_at=timezone.now(), settled_by=actor)
+
+
+def send_back(document: Document, actor: User | None, note: str) -> None:
+    """Put an accepted document at the head of the queue, as a draft for its next annotator."""
+    # Its annotator is about to see the answer, so it can no longer be gold.
+    end_work(document, actor, Purpose.values)
+    document.start, document.note, document.priority = document.accepted, note, REPAIR_PRIORITY
+    document.accepted = document.accepted_at = document.annotator = None
+    document.quota, document.gold, document.inspected = 1, False, False
+    refresh(document)
+    audit(document.project, actor, "reopened", note, document.pk)
+
+
+def broken_by(
+    old: Sequence[Event], old_schema: Schema, new: Sequence[Event], schema: Schema, size: int
+) -> list[Problem]:
+    """The faults that `new` has under `schema`, and that the same events did not have before the change."""
+    problems = [problem for problem in validate(new, schema, size) if problem.rule not in UNFINISHED]
+    known = Counter((p.event, p.rule) for p in validate(old, old_schema, size)) if problems else Counter()
+    added = Counter((p.event, p.rule) for p in problems) - known
+    return [problem for problem in problems if added[problem.event, problem.rule]]
+
+
+def carry_over(document: Document, actor: User | None) -> None:
+    """Bring the accepted revision to the present schema, and queue it for repair if that breaks it."""
+    revision, version = document.accepted, document.project.schema
+    assert revision is not None
+    old, new = revision.events_under(revision.schema), revision.events_under(version)
+    broken = broken_by(old, revision.schema.schema, new, version.schema, document.n_tokens)
+    if old == new and not broken:
+        return
+    document.accepted = store_revision(document, Revision.Kind.SCHEMA_CHANGE, actor, new, revision.suggestion)
+    if broken:
+        note = f"Schema version {version.number} no longer allows some of this annotation. Please repair it."
+        if not document.gold:
+            return send_back(document, actor, note)
+        open_case(document, Case.Kind.REPAIR, [document.accepted], text=note)
+    refresh(document, revised=True)
+
+
+def open_case(
+    document: Document, kind: Case.Kind, versions: Sequence[Revision | None] = (), **fields: object
+) -> Case:
+    case = Case.objects.create(project=document.project, document=document, kind=kind, **fields)
+    case.versions.add(*filter(None, versions))
+    return case

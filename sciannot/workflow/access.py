@@ -1,0 +1,63 @@
+"""Finding assignments: for a request, and for a change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+
+from sciannot.accounts.models import User
+from sciannot.projects.access import require, roles_of
+from sciannot.projects.changes import changing
+from sciannot.projects.models import ANNOTATOR, DIRECTOR, INSPECTOR, Project
+from sciannot.workflow.models import Assignment, Task
+from sciannot.workflow.visibility import is_blind
+
+ROLE_FOR: dict[str, str] = {Task.ANNOTATE: ANNOTATOR, Task.INSPECT: INSPECTOR, Task.ADJUDICATE: DIRECTOR}
+
+
+def own_assignment(user: User, parts: dict[str, Any]) -> Assignment:
+    assignment = _find(parts.pop("assignment_id"))
+    require_owner(assignment, user)
+    return assignment
+
+
+def readable_assignment(user: User, parts: dict[str, Any]) -> Assignment:
+    """One's own, or anyone's for a director who need not stay blind to it."""
+    assignment = _find(parts.pop("assignment_id"))
+    if assignment.user_id == user.pk or DIRECTOR not in roles_of(assignment.project, user):
+        require_owner(assignment, user)
+    elif is_blind(assignment.document, user):
+        raise PermissionDenied("You may have to label this document blind, so other work on it is hidden.")
+    return assignment
+
+
+def require_owner(assignment: Assignment, user: User) -> None:
+    if assignment.user_id != user.pk:
+        raise Http404
+    require(assignment.project, user, ROLE_FOR[assignment.task])
+
+
+def _find(pk: int) -> Assignment:
+    for assignment in Assignment.objects.select_related("project__schema", "document").filter(pk=pk):
+        assignment.document.project = assignment.project
+        return assignment
+    raise Http404
+
+
+def locked(project: Project, **conditions: Any) -> list[Assignment]:
+    """Assignments whose drafts cannot be saved until this transaction ends."""
+    found = project.assignments.select_for_update(of=["self"], no_key=True).select_related("document")
+    assignments = list(found.filter(**conditions))
+    for assignment in assignments:
+        assignment.document.project = project
+    return sorted(assignments, key=lambda assignment: assignment.pk)
+
+
+@contextmanager
+def acting_on(assignment: Assignment, user: User) -> Iterator[Assignment]:
+    """The user's own assignment, read afresh under the project's lock."""
+    require_owner(assignment, user)
+    with changing(assignment.project, user):
+        yield locked(assignment.project, pk=assignment.pk)[0]

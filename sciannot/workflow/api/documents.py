@@ -1,0 +1,149 @@
+"""The list of documents, and what directors do to several at once."""
+
+from typing import Annotated, Literal
+
+from django.db.models import Q
+from msgspec import Meta, Struct
+
+from sciannot.accounts.models import User
+from sciannot.api import Id, Line, Text, endpoint
+from sciannot.corpus.models import Document
+from sciannot.paging import Page, PageNumber, one_page
+from sciannot.projects.access import in_project
+from sciannot.projects.models import DIRECTOR, Project
+from sciannot.workflow import assigning, documents
+from sciannot.workflow.models import Assignment, Purpose, Task
+
+MOST_AT_ONCE = 500
+DocumentIds = Annotated[list[Id], Meta(max_length=MOST_AT_ONCE)]
+directing = in_project(DIRECTOR)
+
+
+class DocumentFilter(Struct):
+    """`person` is the id of someone who annotates or annotated it. `q` is part of the id or the title."""
+
+    state: Line = ""
+    split: Line = ""
+    mark: Literal["", "gold", "uninspected", "double"] = ""
+    person: Id | None = None
+    q: Line = ""
+    page: PageNumber = 1
+
+
+class DocumentRow(Struct):
+    id: int
+    doc_id: str
+    title: str
+    state: str
+    split: str
+    gold: bool
+    inspected: bool
+    quota: int
+    people: list[str]
+
+
+_MARKS = {
+    "": Q(),
+    "gold": Q(gold=True),
+    "uninspected": Q(state=Document.State.ACCEPTED, inspected=False),
+    "double": Q(quota=2),
+}
+
+
+@endpoint("GET", directing)
+def list_documents(project: Project, query: DocumentFilter) -> Page[DocumentRow]:
+    states = [state for state in Document.COUNTED if query.state in ("", state)]
+    found = project.documents.filter(_MARKS[query.mark], state__in=states)
+    if query.split:
+        found = found.filter(split=query.split)
+    if query.q:
+        found = found.filter(Q(doc_id__icontains=query.q) | Q(title__icontains=query.q))
+    if query.person is not None:
+        theirs = project.assignments.filter(user=query.person, task=Task.ANNOTATE).exclude(state="released")
+        found = found.filter(pk__in=theirs.values("document"))
+    count, page = one_page(found.order_by("id"), query.page)
+    fields = DocumentRow.__struct_fields__[:-1]
+    rows = {
+        row[0]: DocumentRow(*row[:-1], people=[row[-1]] if row[-1] else [])
+        for row in page.values_list(*fields, "annotator__username")
+    }
+    working = Assignment.objects.filter(document__in=rows, state__in=Assignment.LIVE).exclude(
+        purpose=Purpose.CHECK
+    )
+    for document_id, name in working.order_by("id").values_list("document", "user__username"):
+        rows[document_id].people.append(name)
+    return Page(count, query.page, list(rows.values()))
+
+
+class Changed(Struct):
+    documents: int
+
+
+class Chosen(Struct):
+    """`documents` holds the numeric `id`s of the list. If one cannot be changed, none is."""
+
+    documents: DocumentIds
+    note: Text = ""
+
+
+@endpoint("POST", directing)
+def reopen(project: Project, user: User, body: Chosen) -> Changed:
+    """Send accepted documents to the head of the queue, each as its next annotator's draft, with `note`."""
+    documents.reopen(project, user, body.documents, body.note)
+    return Changed(len(body.documents))
+
+
+@endpoint("POST", directing)
+def set_aside(project: Project, user: User, body: Chosen) -> Changed:
+    """Take documents out of the queue and of exports, keeping all work on them."""
+    documents.set_aside(project, user, body.documents, body.note)
+    return Changed(len(body.documents))
+
+
+@endpoint("POST", directing)
+def bring_back(project: Project, user: User, body: Chosen) -> Changed:
+    documents.bring_back(project, user, body.documents)
+    return Changed(len(body.documents))
+
+
+class Gold(Struct):
+    documents: DocumentIds
+    gold: bool = True
+
+
+@endpoint("POST", directing)
+def set_gold(project: Project, user: User, body: Gold) -> Changed:
+    documents.set_gold(project, user, body.documents, body.gold)
+    return Changed(len(body.documents))
+
+
+class Assign(Struct):
+    """Either these `documents`, or the next `count` of the queue."""
+
+    to: Id
+    documents: DocumentIds = []
+    count: Annotated[int, Meta(ge=1, le=MOST_AT_ONCE)] | None = None
+
+
+@endpoint("POST", directing)
+def assign(project: Project, user: User, body: Assign) -> Changed:
+    if body.count and not body.documents:
+        return Changed(assigning.assign_from_queue(project, user, body.to, body.count))
+    return Changed(assigning.assign(project, user, body.to, body.documents))
+
+
+class Reassign(Struct):
+    holder: Id
+    to: Id | None = None
+
+
+@endpoint("POST", directing)
+def reassign(project: Project, user: User, body: Reassign) -> Changed:
+    """Move all of `holder`'s unfinished annotation to someone else or, without `to`, back to the queue."""
+    return Changed(assigning.reassign(project, user, body.holder, body.to))
+
+
+@endpoint("POST", directing)
+def accept_waiting(project: Project, user: User) -> Changed:
+    """Accept, marked uninspected, every submission that no inspector or second annotator has taken."""
+    return Changed(documents.accept_waiting(project, user))

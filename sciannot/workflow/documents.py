@@ -1,0 +1,103 @@
+"""What a director can do to documents."""
+
+from collections.abc import Collection
+
+from django.shortcuts import get_object_or_404
+
+from extraction.errors import InputError
+from extraction.events import validate
+from extraction.events.validation import UNFINISHED
+from sciannot.accounts.models import User
+from sciannot.corpus.models import Document, Revision
+from sciannot.corpus.revisions import store_revision
+from sciannot.projects.changes import audit, changing
+from sciannot.projects.models import DIRECTOR, Project
+from sciannot.workflow.acceptance import accept, carry_over, end_work, send_back
+from sciannot.workflow.access import locked
+from sciannot.workflow.models import Assignment, Purpose, Task
+from sciannot.workflow.states import derived_state, refresh
+
+State = Document.State
+BATCH = 100
+"""Documents changed in one transaction, so that annotators' saves get their turn on SQLite."""
+
+
+def chosen(project: Project, ids: Collection[int], *states: str) -> list[Document]:
+    """The documents with these ids, which must all be in one of `states`."""
+    if not ids:
+        raise InputError("Choose at least one document.")
+    documents = list(project.documents.filter(pk__in=ids, state__in=Document.COUNTED).order_by("id"))
+    if missing := set(ids) - {document.pk for document in documents}:
+        raise InputError(f"The project has no document with the id {min(missing)}.")
+    for document in documents:
+        if document.state not in states:
+            state = document.get_state_display().lower()
+            raise InputError(f"That cannot be done to {document.doc_id}: it is {state}. Nothing was changed.")
+    return documents
+
+
+def reopen(project: Project, actor: User | None, ids: Collection[int], note: str) -> None:
+    with changing(project, actor, DIRECTOR):
+        for document in chosen(project, ids, State.ACCEPTED):
+            send_back(document, actor, note)
+
+
+def set_gold(project: Project, actor: User | None, ids: Collection[int], gold: bool) -> None:
+    with changing(project, actor, DIRECTOR):
+        for document in chosen(project, ids, State.ACCEPTED):
+            document.gold = gold
+            refresh(document, revised=True)
+            audit(project, actor, "made it gold" if gold else "made it ordinary", "", document.pk)
+
+
+def set_aside(project: Project, actor: User | None, ids: Collection[int], note: str = "") -> None:
+    """Take documents out of the queue and of exports. All work on them is kept."""
+    with changing(project, actor, DIRECTOR):
+        for document in chosen(project, ids, *Document.COUNTED):
+            end_work(document, actor, Purpose.values)
+            refresh(document, state=State.ARCHIVED)
+            audit(project, actor, "set aside", note, document.pk)
+
+
+def bring_back(project: Project, actor: User | None, ids: Collection[int]) -> None:
+    with changing(project, actor, DIRECTOR):
+        for document in chosen(project, ids, State.ARCHIVED):
+            refresh(document, state=derived_state(document))
+            audit(project, actor, "brought back", "", document.pk)
+            if document.accepted:
+                carry_over(document, actor)
+
+
+def restore(project: Project, actor: User | None, document_id: int, revision_id: int) -> None:
+    """Accept a copy of an earlier revision."""
+    with changing(project, actor, DIRECTOR):
+        (document,) = chosen(project, [document_id], *set(Document.COUNTED) - {State.ARCHIVED})
+        old = get_object_or_404(document.revisions, pk=revision_id)
+        events = old.events_under(project.schema)
+        if old.kind != Revision.Kind.IMPORT or old.schema_id != project.schema_id:
+            for problem in validate(events, project.schema.schema, document.n_tokens, document.content.words):
+                if problem.rule not in UNFINISHED:
+                    raise InputError(f"The present schema does not allow this revision. {problem.message}")
+        revision = store_revision(document, Revision.Kind.RESTORATION, actor, events, old.suggestion)
+        annotator = old.author_id if old.kind == Revision.Kind.SUBMISSION else document.annotator_id
+        accept(document, revision, actor, annotator, inspected=True)
+
+
+def accept_waiting(project: Project, actor: User | None) -> int:
+    """Accept, uninspected, each submission that waits for an inspector or for a second annotator to take it."""
+    waiting = {
+        "state": Assignment.State.SUBMITTED,
+        "task": Task.ANNOTATE,
+        "seat__isnull": False,
+        "document__state__in": [State.SUBMITTED, State.QUEUED],
+    }
+    count = 0
+    while True:
+        with changing(project, actor, DIRECTOR):
+            ids = list(project.assignments.filter(**waiting).values_list("pk", flat=True)[:BATCH])
+            for assignment in locked(project, pk__in=ids):
+                assert assignment.submission is not None
+                accept(assignment.document, assignment.submission, actor, assignment.user_id, inspected=False)
+        count += len(ids)
+        if len(ids) < BATCH:
+            return count

@@ -1,0 +1,97 @@
+"""An assignment's draft: what it holds, and what is wrong with it."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from extraction.events import Argument, Event, Nugget, Problem, Schema, explicit_links, phrase, validate
+from sciannot.schemas.models import SchemaVersion
+from sciannot.schemas.versions import renames_since
+from sciannot.workflow.models import Assignment
+
+Words = Annotated[str, Meta(max_length=5000)]
+
+
+class Parked(Struct, frozen=True):
+    """An argument that has no legal role in the event with this id."""
+
+    event: str
+    argument: Argument
+
+
+class Comment(Struct, frozen=True):
+    """Pinned to an event by id, to one of its roles, or to words."""
+
+    text: Words
+    event: Words | None = None
+    role: Words | None = None
+    offsets: Nugget = ()
+
+
+class Dispute(Struct, frozen=True):
+    """An annotator's objection to the correction with this key."""
+
+    key: str
+    text: Words
+
+
+class Draft(Struct, frozen=True, omit_defaults=True):
+    events: tuple[Event, ...] = ()
+    parked: tuple[Parked, ...] = ()
+    # Ids of suggestions, or of an adjudication's choices, that were turned down.
+    rejected: tuple[str, ...] = ()
+    comments: tuple[Comment, ...] = ()
+    # Keys of the conflicts that an inspector corrects without counting.
+    minor: tuple[str, ...] = ()
+    disputes: tuple[Dispute, ...] = ()
+
+
+pack_draft = msgspec.json.Encoder().encode
+unpack_draft = msgspec.json.Decoder(Draft).decode
+
+
+def draft_of(events: Sequence[Event], schema: Schema) -> Draft:
+    """A new draft that begins as these events."""
+    return _park_illegal(Draft(explicit_links(events)), schema)
+
+
+def read_draft(assignment: Assignment) -> Draft:
+    return upgraded_draft(unpack_draft(assignment.packed), assignment.schema_id, assignment.project.schema)
+
+
+def upgraded_draft(draft: Draft, written_under: int, current: SchemaVersion) -> Draft:
+    """The draft in the present names, with the arguments that have become illegal parked in view."""
+    if written_under == current.pk:
+        return draft
+    for renames in renames_since(written_under, current):
+        types = {event.id: event.type for event in draft.events}
+        parked = [Parked(p.event, renames.argument(types.get(p.event, ""), p.argument)) for p in draft.parked]
+        draft = replace(draft, events=renames.events(draft.events), parked=tuple(parked))
+    return _park_illegal(draft, current.schema)
+
+
+def _park_illegal(draft: Draft, schema: Schema) -> Draft:
+    events, parked = [], list(draft.parked)
+    for event in draft.events:
+        legal = tuple(a for a in event.arguments if schema.allows(event.type, a.role, a.nugget_type))
+        parked += [Parked(event.id or "", argument) for argument in event.arguments if argument not in legal]
+        events.append(replace(event, arguments=legal))
+    return replace(draft, events=tuple(events), parked=tuple(parked))
+
+
+def draft_problems(draft: Draft, schema: Schema, words: Sequence[str]) -> list[Problem]:
+    """All that stands in the way of submitting."""
+    problems = validate(draft.events, schema, len(words), words)
+    places = {event.id: index for index, event in enumerate(draft.events)}
+    for parked in draft.parked:
+        if (index := places.get(parked.event)) is not None:
+            event = draft.events[index]
+            message = (
+                f"Event {index + 1} ({event.type} on {phrase(event.trigger, words)}): "
+                f"{phrase(parked.argument.offsets, words)} has no role; give it one or remove it"
+            )
+            problems.append(Problem("role", message, index))
+    return problems
