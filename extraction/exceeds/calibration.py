@@ -4,19 +4,25 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import exp, log
 from operator import mul
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extraction.events import Argument, Event, Schema, score
+from extraction.events import Argument, Event, Schema, Score
 from extraction.events.forms import is_inconsecutive
 from extraction.events.scores import tuples
 from extraction.exceeds.decoding import Candidate, Filler
 from extraction.exceeds.selection import confident
 from extraction.models import Precision
 
-_THRESHOLDS = [round(0.025 * step, 3) for step in range(6, 23)]
+_THRESHOLDS = {
+    "event_threshold": [step / 40 for step in range(9, 23)],
+    "argument_threshold": [step / 40 for step in range(5, 19)],
+    "broken_threshold": [step / 40 for step in range(2, 14)],
+}
+_BROKEN_WEIGHT = 0.2
 _STIFFNESS = 3.0
 """How firmly the weights are held to their defaults, so that a small dev set moves them little."""
 
@@ -24,10 +30,12 @@ _STIFFNESS = 3.0
 class Decoding(Struct, frozen=True):
     """Two logistic regressions, over `_event_features` and `_filler_features`, and what goes with them."""
 
-    event_weights: tuple[float, float, float, float] = (0.2, 0.8, -1.5, 0.0)
-    argument_weights: tuple[float, float, float, float, float, float] = (0.2, 0.8, -1.5, 0.0, 0.0, 0.0)
+    event_weights: tuple[float, float, float, float] = (-0.4, 0.6, -1.2, 0.5)
+    argument_weights: tuple[float, float, float, float, float, float] = (0.0, 0.6, -1.0, -0.6, 0.5, 0.0)
     event_threshold: float = 0.375
     argument_threshold: float = 0.275
+    broken_threshold: float = 0.175
+    """For inconsecutive arguments, which would hardly ever reach the other."""
     precision: Precision = "float32"
 
     def events(self, candidates: Sequence[Candidate]) -> list[Event]:
@@ -47,7 +55,7 @@ class Decoding(Struct, frozen=True):
         )
 
     def select(self, events: Sequence[Event], schema: Schema) -> tuple[Event, ...]:
-        return confident(events, schema, self.event_threshold, self.argument_threshold)
+        return confident(events, schema, self.event_threshold, self.argument_threshold, self.broken_threshold)
 
 
 def calibrate(gold: Sequence[Sequence[Event]], found: Sequence[Sequence[Candidate]]) -> Decoding:
@@ -72,18 +80,31 @@ def calibrate(gold: Sequence[Sequence[Event]], found: Sequence[Sequence[Candidat
 def tune_thresholds(
     decoding: Decoding, gold: Sequence[Sequence[Event]], found: Sequence[Sequence[Candidate]], schema: Schema
 ) -> Decoding:
-    """The argument threshold with the best AC, after the event threshold with the best TC and AC."""
+    """Each threshold in turn, for the best TC and AC. Inconsecutive arguments count extra for their own."""
     annotations = [decoding.events(candidates) for candidates in found]
-    for name in ("event_threshold", "argument_threshold"):
+    wanted = [tuples(events) for events in gold]
+    for name, thresholds in _THRESHOLDS.items():
         results = []
-        for threshold in _THRESHOLDS:
+        for threshold in thresholds:
             trial = replace(decoding, **{name: threshold})
-            scores = score(gold, [trial.select(events, schema) for events in annotations])
+            said = [tuples(trial.select(events, schema)) for events in annotations]
+            merit = sum(_f1([t[m] for t in wanted], [t[m] for t in said]) for m in ("TC", "AC"))
+            if name == "broken_threshold":
+                sides = (
+                    [{a for a in t["AC"] if is_inconsecutive(a[2])} for t in side] for side in (wanted, said)
+                )
+                merit += _BROKEN_WEIGHT * _f1(*sides)
             # F1 is flat and noisy near its peak, so the default keeps its place against small gains.
-            results.append(scores["TC"].f1 + scores["AC"].f1 - 3 * abs(threshold - getattr(decoding, name)))
+            results.append(merit - 3 * abs(threshold - getattr(decoding, name)))
         smooth = np.convolve(np.pad(results, 1, mode="edge"), [0.3, 0.4, 0.3], mode="valid")
-        decoding = replace(decoding, **{name: _THRESHOLDS[int(smooth.argmax())]})
+        decoding = replace(decoding, **{name: thresholds[int(smooth.argmax())]})
     return decoding
+
+
+def _f1(wanted: Sequence[set[Any]], said: Sequence[set[Any]]) -> float:
+    return Score(
+        sum(len(a & b) for a, b in zip(wanted, said, strict=True)), sum(map(len, said)), sum(map(len, wanted))
+    ).f1
 
 
 def _event_features(candidates: Sequence[Candidate]) -> list[list[float]]:

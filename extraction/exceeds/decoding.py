@@ -1,9 +1,7 @@
 """From a grid to candidate events, by the paper's three rules. The work is bounded on any grid."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +13,10 @@ from extraction.exceeds.labels import Labels
 FLOOR = 0.01
 """Anything less likely is not looked at."""
 MAX_BROKEN = 64
-MAX_JUMPS = 4
-"""From one token."""
+MAX_JUMPS = 64
+MAX_TRIES = 32
+"""For the chain of one inconsecutive nugget."""
+_JUMP_FLOOR = 0.004
 MAX_NEIGHBOURS = 64
 """The nuggets nearest to a trigger that may fill its roles."""
 MAX_FILLERS = 48
@@ -63,49 +63,57 @@ def decode(chains: Chains, links: Links, labels: Labels) -> list[Candidate]:
 
 def find_nuggets(chains: Chains, labels: Labels) -> Nuggets:
     """Rule 1: a THL makes a nugget only if a chain of HTLs leads from its head to its tail."""
-    following: dict[int, list[tuple[float, int]]] = defaultdict(list)
-    steps = chains.probabilities[:, labels.step]
-    for index in _likeliest(steps, len(steps)):
-        row, column = chains.cells[index].tolist()
-        if column == row + 1 or len(following[row]) < MAX_JUMPS:
-            following[row].append((-log(steps[index]), column))
-    joined = {row for row, nexts in following.items() if any(column == row + 1 for _, column in nexts)}
+    rows, columns = chains.cells.T
+    steps, adjacent = chains.probabilities[:, labels.step], columns == rows + 1
+    joined = set(rows[adjacent & (steps >= FLOOR)].tolist())
+    run_ends = list(range(chains.length))
+    for token in sorted(joined, reverse=True):
+        run_ends[token] = run_ends[token + 1]
+    jumps = [
+        (int(rows[index]), int(columns[index]), 2 * float(steps[index]))
+        for index in _likeliest(steps * ~adjacent, MAX_JUMPS, _JUMP_FLOOR)
+    ]
 
     kinds = chains.probabilities[:, : labels.kinds]
     strength, broken = kinds.max(axis=1), chains.probabilities[:, labels.broken]
     found: list[tuple[Nugget, int, float]] = []
     for index in _likeliest(strength * (1 - broken), 4 * chains.length):
         tail, head = chains.cells[index].tolist()
-        if head <= tail and joined.issuperset(range(head, tail)):
+        if head <= tail <= run_ends[head]:
             found.append((tuple(range(head, tail + 1)), index, 1 - broken[index]))
     for index in _likeliest(strength * broken, MAX_BROKEN):
         tail, head = chains.cells[index].tolist()
-        if chain := _broken_chain(following, head, tail):
-            found.append((chain[0], index, broken[index] * chain[1]))
+        if ways := _broken_chains(head, tail, run_ends, jumps):
+            # The THL says that there is such a nugget, so its chains only compete with each other.
+            share = max(ways.values()) / (sum(ways.values()) + _JUMP_FLOOR)
+            found.append((max(ways, key=ways.__getitem__), index, broken[index] * share))
     weights = np.array([weight for _, _, weight in found], dtype=np.float32)
     return Nuggets([nugget for nugget, _, _ in found], kinds[[i for _, i, _ in found]] * weights[:, None])
 
 
-def _broken_chain(
-    following: dict[int, list[tuple[float, int]]], head: int, tail: int
-) -> tuple[Nugget, float] | None:
-    """The likeliest chain that jumps at least once. Dijkstra's search: each token is left at most twice."""
-    waiting: list[tuple[float, int, Nugget, bool]] = [(0.0, 1, (head,), False)]
-    done = set()
-    while waiting:
-        cost, length, chain, jumped = heapq.heappop(waiting)
-        last = chain[-1]
-        if last == tail and jumped:
-            # The THL has already paid for the nugget's existence, which every HTL pays for again.
-            return chain, exp(-cost / 2)
-        if last != tail and (last, jumped) not in done:
-            done.add((last, jumped))
-            for price, token in following.get(last, ()):
-                if token not in chain:
-                    heapq.heappush(
-                        waiting, (cost + price, length + 1, (*chain, token), jumped or token != last + 1)
-                    )
-    return None
+def _broken_chains(
+    head: int, tail: int, run_ends: Sequence[int], jumps: Sequence[tuple[int, int, float]]
+) -> dict[Nugget, float]:
+    """Chains that jump at least once and hold no token twice, each with the product of its jumps' weights.
+
+    `run_ends` tells how far single steps lead from each token. The heaviest beginnings are tried first.
+    """
+    ways: dict[Nugget, float] = {}
+    waiting: list[tuple[float, Nugget, int]] = [(-1.0, (), head)]
+    for _ in range(MAX_TRIES):
+        if not waiting:
+            break
+        weight, before, start = heapq.heappop(waiting)
+        end = min([run_ends[start], *(token - 1 for token in before if token >= start)])
+        if before and start <= tail <= end:
+            ways[(*before, *range(start, tail + 1))] = -weight
+            end = tail - 1
+        for source, target, factor in jumps:
+            if -weight * factor < _JUMP_FLOOR:
+                break
+            if start <= source <= end and not start <= target <= source and target not in before:
+                heapq.heappush(waiting, (weight * factor, (*before, *range(start, source + 1)), target))
+    return ways
 
 
 def find_triggers(nuggets: Nuggets, labels: Labels, limit: int) -> list[tuple[Nugget, int, float]]:
@@ -159,6 +167,6 @@ def attach(
     return candidates
 
 
-def _likeliest(probabilities: np.ndarray, limit: int) -> list[int]:
-    possible = np.flatnonzero(probabilities >= FLOOR)
+def _likeliest(probabilities: np.ndarray, limit: int, floor: float = FLOOR) -> list[int]:
+    possible = np.flatnonzero(probabilities >= floor)
     return possible[np.argsort(-probabilities[possible], kind="stable")[:limit]].tolist()

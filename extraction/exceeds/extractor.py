@@ -17,7 +17,7 @@ from extraction.exceeds.labels import Labels
 from extraction.exceeds.network import Network, Words
 from extraction.exceeds.reader import Reader, Text
 from extraction.exceeds.settings import Settings
-from extraction.exceeds.windows import Window, overlapping
+from extraction.exceeds.windows import WIDEST, Window, overlapping
 from extraction.models import Precision
 
 PEAKS = "peaks."
@@ -41,9 +41,9 @@ class Extractor:
         self.reader = Reader(tokenizer, cased)
         self.network = Network(encoder, settings, self.labels).to(device).eval()
         # RoBERTa counts two positions that it cannot use, and only its tokenizer says so.
-        positions = getattr(encoder.config, "max_position_embeddings", settings.window)
+        positions = getattr(encoder.config, "max_position_embeddings", WIDEST + 2)
         usable = tokenizer.model_max_length if tokenizer.model_max_length <= positions else positions - 2
-        self.window = min(settings.window, usable) - self.reader.special_pieces
+        self.window = min(settings.window or WIDEST, usable) - self.reader.special_pieces
 
     def windows(self, document: Document) -> tuple[Text, list[Window]]:
         text = self.reader.read(document)

@@ -40,7 +40,12 @@ def mixed(device: torch.device, dtype: torch.dtype) -> AbstractContextManager[An
     return torch.autocast(device.type, None if dtype == torch.float32 else dtype, dtype != torch.float32)
 
 
-class Int8Linear(nn.Module):
+class _Lowered(nn.Module):
+    weight = torch.empty(0)
+    """Some encoders cast a layer's inputs to the type of its weight."""
+
+
+class Int8Linear(_Lowered):
     """A linear layer in 8-bit integers. Each token has its own scale, so one outlier spoils no other."""
 
     def __init__(self, linear: nn.Linear, peaks: Tensor) -> None:
@@ -62,7 +67,7 @@ class Int8Linear(nn.Module):
         return product.view(*inputs.shape[:-1], -1)
 
 
-class BFloat16Linear(nn.Module):
+class BFloat16Linear(_Lowered):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         self.rounded = linear.weight.detach().bfloat16()

@@ -15,6 +15,8 @@ from extraction.exceeds.layers import DISTANCES, distance_bucket
 from extraction.exceeds.network import HEAD, INSIDE, JUMP_FROM, JUMP_TO, TAIL, TRIGGER, Network, Words
 
 _TAG_WEIGHT = 0.5
+_JUMP_WEIGHT = 4.0
+"""Jumps are rare, and decoding only compares them with each other."""
 
 
 class Targets(NamedTuple):
@@ -65,6 +67,7 @@ def loss(network: Network, words: Words, targets: Targets) -> Tensor:
     # Whether a nugget is broken is asked only where there is one.
     asked = torch.ones_like(wanted)
     asked[:, -2] = wanted[:, :-2].amax(1)
+    asked[:, -1] += (_JUMP_WEIGHT - 1) * wanted[:, -1] * (cells[:, 2] != cells[:, 1] + 1)
     total = total + _summed(network.chains(words, cells), wanted, asked)
 
     if len(targets.pairs):

@@ -15,8 +15,8 @@ Share = Annotated[float, Meta(ge=0, lt=1)]
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    window: Annotated[int, Meta(ge=32, le=1024)] = 512
-    """The most word pieces that are read at once, unless the encoder takes fewer."""
+    window: Annotated[int, Meta(ge=32, le=1024)] | None = None
+    """The most word pieces that are read at once. By default, as many as the training events call for."""
     hidden: Width = 384
     """The width of the BiLSTM, both directions together."""
     channels: Width = 192
@@ -27,25 +27,32 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The width of the BiAttention; 0 leaves it out."""
 
     epochs: Annotated[int, Meta(ge=1)] = 20
-    batch: Annotated[int, Meta(ge=1)] = 384
+    batch: Annotated[int, Meta(ge=1)] = 320
     """The word pieces in a step. A step takes at least one window."""
-    encoder_rate: Share = 2e-4
+    encoder_rate: Share | None = None
+    """By default 2e-4 for an encoder 384 wide, and a quarter of that for one twice as wide."""
     head_rate: Share = 2e-3
-    dropout: Share = 0.2
-    word_dropout: Share = 0.05
+    dropout: Share = 0.25
+    word_dropout: Share = 0.1
     weight_decay: Share = 0.01
 
 
-SHAPE = ("encoder", "window", "hidden", "channels", "biaffine", "biattention")
+SHAPE = ("encoder", "hidden", "channels", "biaffine", "biattention")
 """The settings that a model keeps when it is trained further."""
 
 PRESETS = {
     "fast": Settings(),
     "accurate": Settings(
-        encoder="FacebookAI/roberta-base", biaffine=64, biattention=32, epochs=30, encoder_rate=5e-5
+        encoder="FacebookAI/roberta-base",
+        window=512,
+        batch=512,
+        biaffine=64,
+        biattention=32,
+        epochs=30,
     ),
     "paper": Settings(
         encoder="google-bert/bert-base-uncased",
+        window=512,
         hidden=1024,
         channels=1024,
         biaffine=1024,

@@ -39,7 +39,8 @@ class Trainer:
         # The table of word pieces is half of a small encoder, and a few hundred abstracts touch little of it.
         self.network.encoder.get_input_embeddings().requires_grad_(False)
         self.parameters = {name: p for name, p in self.network.named_parameters() if p.requires_grad}
-        self._rates = (settings.encoder_rate, settings.head_rate)
+        suited = 2e-4 * min(1, 384 / self.network.encoder.config.hidden_size) ** 2
+        self._rates = (suited if settings.encoder_rate is None else settings.encoder_rate, settings.head_rate)
         groups = [
             {"params": [p for name, p in self.parameters.items() if name.startswith("encoder.") == inside]}
             for inside in (True, False)

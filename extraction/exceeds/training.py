@@ -10,6 +10,7 @@ from random import Random
 import msgspec
 import torch
 from msgspec import Struct
+from msgspec.structs import replace
 from torch import Tensor
 
 from extraction.errors import InputError
@@ -20,6 +21,7 @@ from extraction.exceeds.extractor import Extractor
 from extraction.exceeds.hardware import choose_device
 from extraction.exceeds.settings import MIN_STEPS, SHAPE, choose
 from extraction.exceeds.trainer import Example, Trainer
+from extraction.exceeds.windows import needed_window
 from extraction.models import Augment, Card, Progress, Report, Run, read_card
 
 _CHECKS = 10
@@ -68,6 +70,7 @@ def train(
     if earlier:
         changes |= {name: earlier.settings[name] for name in SHAPE if name in earlier.settings}
     settings = choose(preset, changes)
+    settings = replace(settings, window=settings.window or needed_window(documents))
     files.prepare(folder)
 
     torch.manual_seed(run.seed)
@@ -81,7 +84,7 @@ def train(
     if run.start_from and earlier:
         _take_over(trainer, run.start_from, earlier.schema.same_rules(schema))
     if not (run.minutes or run.epochs or run.steps):
-        run = msgspec.structs.replace(run, epochs=max(settings.epochs, MIN_STEPS // len(first_epoch)))
+        run = replace(run, epochs=max(settings.epochs, MIN_STEPS // len(first_epoch)))
 
     loop = _Loop(trainer, documents, dev, folder, run, augment)
     for progress in loop:

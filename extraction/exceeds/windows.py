@@ -1,9 +1,16 @@
 """Cutting a long document into runs of tokens that the encoder can read, at sentence ends where possible."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+
+from extraction.events import Document
+
+WIDEST = 512
+_NARROWEST = 96
+_PIECES_PER_TOKEN = 1.25
 
 
 class Window(NamedTuple):
@@ -11,6 +18,16 @@ class Window(NamedTuple):
     stop: int
     core: range
     """The tokens whose triggers are this window's to report. The cores of a document tile it."""
+
+
+def needed_window(documents: Sequence[Document]) -> int:
+    """Twice the pieces within which 99% of arguments lie with their triggers.
+
+    Where events keep to a sentence, narrow windows are both quicker and more accurate than whole abstracts.
+    """
+    joined = (e.trigger + a.offsets for document in documents for e in document.events for a in e.arguments)
+    reach = np.percentile([max(offsets) - min(offsets) for offsets in joined] or [0], 99)
+    return int(np.clip(2 * _PIECES_PER_TOKEN * reach, _NARROWEST, WIDEST))
 
 
 def overlapping(edges: np.ndarray, ends: np.ndarray, size: int) -> list[Window]:

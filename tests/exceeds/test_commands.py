@@ -1,0 +1,68 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from msgspec.structs import replace
+
+from extraction import models
+from extraction.events import Event
+from extraction.formats.scievents import read_documents, write_documents
+from sciannot.cli import main
+from tests.exceeds.cast import DOCUMENTS, content
+
+
+def sciannot(*arguments):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    write_documents(DOCUMENTS, tmp_path / "train.json")
+    return tmp_path / "train.json"
+
+
+def test_train_reports_progress_and_faults_and_writes_a_model(corpus, small_encoder, tmp_path):
+    write_documents([*DOCUMENTS, replace(DOCUMENTS[0], doc_id="odd", events=(Event("PRP", (1,)),))], corpus)
+    options = ["--steps", 2, "--encoder", small_encoder(), "--no-biaffine", "--set", "hidden=16"]
+    result = sciannot("train", corpus, "--dev", corpus, "-o", tmp_path / "model", *options)
+    assert result.stdout.startswith(f"Wrote the model to {tmp_path / 'model'}. F1 on dev: TI ")
+    assert "odd: Event 1 (PRP on “propose”): an event needs at least one argument" in result.stderr
+    assert "step 2: dev TI" in result.stderr
+    settings = models.read_card(tmp_path / "model").settings
+    assert (settings["biaffine"], settings["hidden"]) == (0, 16)
+
+
+def test_train_names_the_likely_cause_when_the_schema_does_not_fit(corpus, tmp_path):
+    (tmp_path / "ontology.json").write_text('{"event_types": {"Other": {}}}')
+    result = sciannot("train", corpus, "--schema", tmp_path / "ontology.json", "-o", tmp_path / "model")
+    assert result.exit_code == 1
+    assert "is --schema the right one?" in result.stderr
+
+
+def test_predict_writes_marked_documents_with_confidences(trained, corpus, tmp_path):
+    output = tmp_path / "out.json"
+    assert sciannot("predict", trained, corpus, "-o", output).stdout == f"Wrote 4 documents to {output}.\n"
+    assert [content(d.events) for d in read_documents(output)] == [content(d.events) for d in DOCUMENTS]
+    record = json.loads(output.read_text())[0]
+    assert record["predicted_by"] == trained.name
+    assert 0 < record["events"][0]["confidence"] <= 1
+
+
+def test_predict_reads_plain_text(trained, tmp_path):
+    (tmp_path / "abstract.txt").write_text(DOCUMENTS[0].text)
+    sciannot("predict", trained, tmp_path / "abstract.txt", "-o", tmp_path / "out.json")
+    assert content(read_documents(tmp_path / "out.json")[0].events) == content(DOCUMENTS[0].events)
+
+
+def test_predict_does_not_overwrite_its_input(trained, corpus):
+    before = corpus.read_bytes()
+    assert "is the input" in sciannot("predict", trained, corpus, "-o", corpus).stderr
+    assert corpus.read_bytes() == before
+
+
+def test_predict_says_when_a_folder_is_no_model(corpus, tmp_path):
+    result = sciannot("predict", tmp_path, corpus, "-o", tmp_path / "out.json")
+    assert (result.exit_code, result.stderr) == (
+        1,
+        f"Error: {tmp_path} is not a trained model: it has no model.json\n",
+    )

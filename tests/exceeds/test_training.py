@@ -1,0 +1,206 @@
+import subprocess
+import sys
+
+import pytest
+import torch
+from msgspec.structs import replace
+from safetensors.torch import load_file
+
+from extraction import models
+from extraction.errors import InputError
+from extraction.events import SCIEVENTS, Document, Event, Schema, validate
+from extraction.exceeds import tuning
+from tests.exceeds.cast import DOCUMENTS, content
+
+
+def train(folder, run, documents=DOCUMENTS, schema=SCIEVENTS, **hooks):
+    return models.train(documents, documents, schema, folder, run, **hooks)
+
+
+def weights(folder):
+    return load_file(folder / "weights.safetensors")
+
+
+def same_weights(one, other):
+    theirs = weights(other)
+    return all(torch.equal(tensor, theirs[name]) for name, tensor in weights(one).items())
+
+
+class Stop(Exception):
+    pass
+
+
+def stop_at(step):
+    def report(progress):
+        if progress.step == step:
+            raise Stop
+
+    return report
+
+
+def test_a_seed_and_a_step_count_give_the_same_model(quick, tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        train(tmp_path / name, quick(seed=seed))
+    assert same_weights(tmp_path / "a", tmp_path / "b")
+    assert not same_weights(tmp_path / "a", tmp_path / "c")
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(quick, tmp_path):
+    train(tmp_path / "whole", quick(steps=30))
+    with pytest.raises(Stop):
+        train(tmp_path / "broken", quick(steps=30), report=stop_at(17))
+    seen = []
+    train(tmp_path / "broken", quick(steps=30, resume=True), report=seen.append)
+    assert [progress.step for progress in seen] == list(range(16, 31))
+    assert same_weights(tmp_path / "whole", tmp_path / "broken")
+    assert not (tmp_path / "broken" / "checkpoint.safetensors").exists()
+
+
+def test_the_checkpoint_of_other_documents_is_not_resumed(quick, tmp_path):
+    with pytest.raises(Stop):
+        train(tmp_path, quick(), report=stop_at(6))
+    with pytest.raises(InputError, match="other documents"):
+        train(tmp_path, quick(resume=True), DOCUMENTS[:2])
+
+
+def test_a_stopped_run_leaves_the_earlier_model_in_its_folder(quick, tmp_path):
+    card = train(tmp_path, quick())
+    with pytest.raises(Stop):
+        train(tmp_path, quick(seed=1), report=stop_at(6))
+    assert models.load_model(tmp_path).card.training == card.training
+
+
+def test_minutes_bound_the_run(quick, tmp_path):
+    seen = []
+    card = train(tmp_path, quick(steps=None, minutes=0.02), report=seen.append)
+    assert seen[-1].fraction == 1
+    assert seen[-1].scores.keys() >= {"TI", "TC", "AI", "AC", "EC"}
+    assert all(progress.seconds < 1.2 for progress in seen[:-2])
+    assert card.training["steps"] == len(seen)
+
+
+def test_each_epoch_trains_on_what_the_augmentation_gives(quick, tmp_path):
+    calls = []
+
+    def augment(documents, epoch):
+        calls.append((epoch, len(documents)))
+        return documents[:1]
+
+    card = train(tmp_path, quick(steps=None, epochs=3), augment=augment)
+    assert calls == [(0, 4), (1, 4), (2, 4)]
+    assert card.training["steps"] == 3
+
+
+def test_the_best_on_dev_is_kept(quick, tmp_path, monkeypatch):
+    results = iter([10, 20, 80, 30, 30, 30, 30, 30, 30, 30])
+    monkeypatch.setattr(tuning, "check", lambda *_: dict.fromkeys(("TC", "AC"), next(results)))
+    kept = {}
+
+    def report(progress):
+        if progress.step == 3:
+            kept.update({k: v.clone() for k, v in load_file(tmp_path / "checkpoint.safetensors").items()})
+
+    assert train(tmp_path, quick(steps=10), report=report).training["best_step"] == 3
+    assert torch.equal(weights(tmp_path)["tagger.weight"], kept["weights/tagger.weight"])
+
+
+def test_without_dev_a_tenth_is_borrowed(quick, tmp_path):
+    documents = [replace(DOCUMENTS[0], doc_id=str(number)) for number in range(20)]
+    training = models.train(documents, [], SCIEVENTS, tmp_path, quick(steps=1)).training
+    assert (training["documents"], training["dev_documents"]) == (18, 2)
+
+
+def test_training_further_starts_from_what_was_learnt(trained, tmp_path):
+    train(tmp_path, models.Run(start_from=trained, steps=1))
+    predicted = models.load_model(tmp_path).predict(DOCUMENTS)
+    assert [content(d.events) for d in predicted] == [content(d.events) for d in DOCUMENTS]
+
+
+def test_a_model_is_trained_further_under_another_schema_even_one_without_roles(quick, tmp_path):
+    train(tmp_path / "old", quick())
+    schema, documents = Schema({"Verb": {}}), [replace(DOCUMENTS[0], events=(Event("Verb", (1,)),))]
+    train(tmp_path / "new", models.Run(start_from=tmp_path / "old", steps=1), documents, schema)
+    old, new = weights(tmp_path / "old"), weights(tmp_path / "new")
+    torch.testing.assert_close(new["skip.weight"], old["skip.weight"], atol=1e-3, rtol=0)
+    assert {e.type for e in models.load_model(tmp_path / "new").analyse(documents[0], 0).events} == {"Verb"}
+
+
+@pytest.mark.parametrize(("biaffine", "biattention"), [(4, 4), (0, 4), (4, 0)])
+def test_the_switches_of_the_ablations_leave_their_part_out(quick, tmp_path, biaffine, biattention):
+    train(
+        tmp_path,
+        quick({"biaffine": biaffine, "biattention": biattention, "batch": 999}, preset="paper"),
+        DOCUMENTS * 3,
+    )
+    names = " ".join(weights(tmp_path))
+    assert ("biaffine" in names, "along_row" in names) == (bool(biaffine), bool(biattention))
+
+
+@pytest.mark.parametrize(
+    ("architecture", "sizes"),
+    [
+        ("roberta", {"max_position_embeddings": 40}),
+        ("distilbert", {"hidden_dim": 32}),
+        ("modernbert", {}),
+        ("deberta-v2", {}),
+        ("albert", {}),
+        ("t5", {"d_ff": 32, "d_kv": 8, "num_decoder_layers": 1}),
+    ],
+)
+def test_other_encoders_train_and_read_more_than_their_positions(
+    quick, small_encoder, tmp_path, architecture, sizes
+):
+    train(tmp_path, quick(encoder=small_encoder(architecture, **sizes), steps=2))
+    document = Document.from_tokens("", ["word"] * 300, sentences=[])
+    events = models.load_model(tmp_path).analyse(document, 0).events
+    assert validate(events, SCIEVENTS, 300) == []
+    assert max(event.trigger[0] for event in events) > 200
+
+
+def test_a_precision_that_disagrees_on_dev_is_not_used(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(tuning, "MIN_AGREEMENT", 101)
+    assert train(tmp_path, models.Run(start_from=trained, steps=1)).decoding["precision"] == "float32"
+
+
+def test_a_cpu_without_bfloat16_trains_and_predicts_in_float32(quick, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
+    card = train(tmp_path, quick())
+    assert (card.decoding["precision"], card.training["precisions"]) == ("float32", {})
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"preset": "quick"}, "the presets are fast, accurate, paper"),
+        ({"settings": {"width": 3}}, "unknown field `width`"),
+        ({"settings": {"dropout": 1}}, "dropout"),
+        ({"minutes": float("nan")}, "above 0"),
+        ({"device": "abacus"}, "the device abacus cannot be used"),
+        ({"encoder": "/no/such/folder"}, "the encoder /no/such/folder could not be loaded"),
+        ({"kind": "oracle"}, "no kind of model called oracle"),
+    ],
+)
+def test_a_wrong_choice_is_named(quick, tmp_path, fields, message):
+    with pytest.raises(InputError, match=message):
+        train(tmp_path, quick(**fields))
+
+
+def test_documents_without_events_of_the_schema_are_refused(quick, tmp_path):
+    with pytest.raises(InputError, match="no training document has an event"):
+        train(tmp_path, quick(), schema=Schema({"Other": {}}))
+
+
+def test_a_folder_of_other_files_is_left_alone(quick, tmp_path):
+    (tmp_path / "config.json").write_text("mine")
+    with pytest.raises(InputError, match="holds files that are no model"):
+        train(tmp_path, quick())
+    assert (tmp_path / "config.json").read_text() == "mine"
+
+
+def test_a_run_is_planned_and_a_card_is_read_without_torch(trained):
+    code = (
+        "import sys, pathlib; from extraction import models as m; m.read_card(pathlib.Path(sys.argv[1]));"
+        "print(m.estimate_minutes(10**6, m.Run(minutes=5)), 'torch' in sys.modules)"
+    )
+    result = subprocess.run([sys.executable, "-c", code, trained], capture_output=True, text=True, check=True)
+    assert result.stdout.split() == ["5.3", "False"]
