@@ -101,13 +101,15 @@ export class Screen {
   #reveal(state, before) {
     /** @param {string} selector */
     const reveal = (selector) => this.#find(selector)?.scrollIntoView({ block: "nearest" });
+    /** @param {(keyof State)[]} keys */
+    const changed = (...keys) => keys.some((key) => state[key] !== before?.[key]);
     // Words under the pointer stay where they are.
-    if (state.cursor !== before?.cursor && !this.#find("#words")?.matches(":active")) reveal(`[data-token="${state.cursor}"]`);
-    if (state.focus !== before?.focus || state.panel !== before?.panel) reveal(".event.focused");
-    if (state.item !== before?.item) reveal(".item.current");
-    if (state.picker && state.picker !== before?.picker) reveal("[aria-selected=true]");
-    const changed = (/** @type {keyof State} */ key) => state[key] !== before?.[key];
-    if (state.panel === "guidelines" && /** @type {const} */ (["focus", "panel", "guidelines", "fullGuidelines"]).some(changed)) this.#openTopic(state);
+    if (changed("cursor") && !this.#find("#words")?.matches(":active")) reveal(`[data-token="${state.cursor}"]`);
+    if (changed("focus", "panel", "examples", "picker", "prompt", "check", "completions")) reveal(".event.focused");
+    if (changed("focus")) reveal(".event.focused .held");
+    if (changed("item")) reveal(".item.current");
+    if (changed("picker")) reveal("[aria-selected=true]");
+    if (state.panel === "guidelines" && changed("focus", "panel", "guidelines", "fullGuidelines")) this.#openTopic(state);
   }
 
   /** @param {State} state */

@@ -1,5 +1,5 @@
 // One person's sitting: the open assignment, and the hand-overs that lead from one to the next.
-import { counted } from "./model/labels.js";
+import { counted, unnumbered } from "./model/labels.js";
 import { Screen } from "./screen.js";
 import { Activity } from "./server/activity.js";
 import { call, Failure, randomName } from "./server/http.js";
@@ -99,7 +99,7 @@ export class Session {
       await this.#handOvers[action.type](action);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      const text = `${{ submit: "Not submitted.", skip: "Not skipped.", withdraw: "Not withdrawn." }[action.type] ?? ""} ${error.message}`.trim();
+      const text = `${{ submit: "Not submitted.", skip: "Not skipped.", withdraw: "Not withdrawn." }[action.type] ?? ""} ${unnumbered(error.message)}`.trim();
       if (!this.#state) return this.screen.drawIdle({ title: "That did not work", text, previous: this.#previous });
       if (error.loggedOut) this.#set({ save: { status: "logged-out", detail: "" } });
       this.#set({

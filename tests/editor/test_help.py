@@ -22,7 +22,7 @@ def test_suggestions_are_accepted_edited_rejected_or_left_out(desk):
     expect(editor.page.locator(".event.suggested")).to_have_count(5)
     expect(editor.page.locator(".focused .badge")).to_have_text("suggested 75%")
     assert desk.draft(editor) == []
-    editor.press("Enter", "Delete", ".", "m")
+    editor.press("Enter", "Enter", "Delete", ".", "m")
     editor.saved()
     editor.page.reload()
     expect(editor.page.locator(".event.suggested")).to_have_attribute("data-type", "WKS")
@@ -35,10 +35,13 @@ def test_suggestions_are_accepted_edited_rejected_or_left_out(desk):
     assert [content(record["events"]) for record in desk.export()] == [content([PROPOSE, READ, edited])]
 
 
-def test_a_rejected_sub_event_does_not_come_back_with_its_parent(desk):
+def test_a_sub_event_is_offered_before_its_parent_and_stays_out_once_rejected(desk):
     editor = desk.suggested(SHORT, [PROPOSE, READ])
-    editor.press("]", "Delete", "Enter")
+    editor.press("Delete", "Enter")
     assert desk.draft(editor) == content([replace(PROPOSE, arguments=(WE, PARSER))])
+    editor.press("Control+z", "Control+z", "[")
+    editor.page.get_by_role("button", name="Accept with its sub-events").click()
+    assert desk.draft(editor) == content([PROPOSE, READ])
 
 
 def test_completions_are_each_one_key_away(desk, monkeypatch):

@@ -119,6 +119,9 @@ def test_a_sub_event_is_linked_in_any_order(desk, blank, steps):
         blank.select(step) if isinstance(step, list) else blank.press(step)
     assert desk.draft(blank) == content([having(PROPOSE, GOAL), having(READ)])
     expect(blank.page.locator(".event.depth-1")).to_have_attribute("data-type", "PUR")
+    expect(blank.page.locator(".event.focused")).to_have_attribute(
+        "data-type", "PRP" if steps[-1] == "3" else "PUR"
+    )
 
 
 def test_a_trigger_with_two_events_offers_a_choice_and_a_shared_sub_event_is_drawn_once(desk, blank):
@@ -165,6 +168,12 @@ def test_an_existing_nugget_is_reused_with_its_type(desk):
     editor.word(8).click()
     editor.press("=", "2")
     assert ("Arg2", (7, 8), "DST", ()) in desk.draft(editor)[0][2]
+
+
+def test_the_next_item_of_a_list_takes_the_type_of_the_last(desk, blank):
+    for step in [[1], "p", [4], "2", "m", [8], "2"]:
+        blank.select(step) if isinstance(step, list) else blank.press(step)
+    assert [argument[2] for argument in desk.draft(blank)[0][2]] == ["MOD", "MOD"]
 
 
 def test_four_labels_on_one_token_are_each_reached_edited_and_deleted(desk):

@@ -12,6 +12,9 @@ export const argumentLabel = (document, { argument_type, offsets, nugget_type })
 /** @param {Abstract} document @param {SciEvent} event */
 export const argumentsLabel = (document, event) => event.arguments.map((argument) => argumentLabel(document, argument)).join("; ");
 
+/** The server's message without the event's number, which the screen does not show. @param {string} message */
+export const unnumbered = (message) => message.replace(/^Event \d+ \((.*?”)\)/, "$1");
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -38,6 +38,15 @@ export const outline = ({ work, assignment }) => arrange(work, assignment.sugges
 /** @param {State} state */
 export const focusedRow = (state) => (state.focus ? outline(state).rows.get(state.focus.event) : undefined);
 
+/**
+ * The suggestion to decide first among these events. Its pending sub-events come before it, so that each is seen before it is taken.
+ * @param {State} state @param {string[]} ids @returns {string | undefined}
+ */
+export function firstSuggestion(state, ids, seen = new Set()) {
+  const row = ids.map((id) => outline(state).rows.get(id)).find((row) => row?.suggested && !seen.has(row));
+  return row && (firstSuggestion(state, row.event.arguments.flatMap(({ event_id }) => event_id ?? []), seen.add(row)) ?? row.event.id);
+}
+
 /** The words of the argument in focus, or else the trigger of the event in focus. @param {State} state */
 export const focusedWords = (state) => state.focus?.argument?.offsets ?? focusedRow(state)?.event.trigger.offsets;
 

@@ -34,19 +34,22 @@ const commentItem = (owner) => (comment, index) => ({
 /** @param {Abstract} document @param {Choice} choice @returns {ReviewItem} */
 function choiceItem(document, choice) {
   const event = choice.options.find((option) => option.event)?.event;
+  const marks = choice.options.flatMap((option, i) => eventGhosts(option.event, "").map((ghost) => ({ ...ghost, number: i + 1 })));
+  // What several versions share is outlined once, under all their numbers.
+  const ghosts = [...Map.groupBy(marks, ({ offsets, label }) => `${offsets}${label}`).values()]
+    .map((same) => ({ offsets: same[0].offsets, label: same.map(({ number }) => number).join() + same[0].label }));
   return {
-    key: `choice:${choice.id}`, kind: "choice", event: choice.id, role: null, choice,
+    key: `choice:${choice.id}`, kind: "choice", event: choice.id, role: null, choice, ghosts,
     text: event ? `${event.event_type} ${quoted(document, event.trigger.offsets)}` : "",
-    ghosts: choice.options.flatMap((option, i) => eventGhosts(option.event, `${i + 1}`)),
   };
 }
 
 const listItems = memo(
   /** @param {Assignment} assignment @param {Conflict[]} conflicts @param {PinnedComment[]} comments @returns {ReviewItem[]} */
   ({ document, choices, raised, changes, baseline, review }, conflicts, comments) => [
-    ...(choices ?? []).map((choice) => choiceItem(document, choice)),
     ...raised.map(({ key, message, text }) =>
-      /** @type {ReviewItem} */ ({ key: `dispute:${key}`, kind: "dispute", text: `${message} The annotator says: ${text}`, event: null, role: null, ghosts: [] })),
+      /** @type {ReviewItem} */ ({ key: `dispute:${key}`, kind: "dispute", text: text ? `${message}. The annotator says: ${text}` : message, event: null, role: null, ghosts: [] })),
+    ...(choices ?? []).map((choice) => choiceItem(document, choice)),
     ...conflicts.map((c) => conflictItem("conflict", c, c.event_after, conflictGhosts(c, "before", baseline ?? [], "was"))),
     ...(changes ?? []).map((c) => conflictItem("change", c, c.event_after, conflictGhosts(c, "after", baseline ?? [], "changed"))),
     ...(review?.conflicts ?? []).map((c) => {

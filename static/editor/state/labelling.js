@@ -3,9 +3,9 @@ import { adoptEvent, rejectEvent } from "../model/adopt.js";
 import { addArgument, addEvent, eventIn, objection, Refusal, removeArgument, removeEvent, replaceArgument, retypeEvent, setTrigger } from "../model/edits.js";
 import { argumentsLabel, counted, eventLabel } from "../model/labels.js";
 import { overlap, sameNugget } from "../model/nuggets.js";
-import { focusOn, outline } from "../model/outline.js";
+import { firstSuggestion, focusOn, outline } from "../model/outline.js";
 import { eventFiller, fillerEvent, fillerName, fillersOf, roleOf } from "../model/schema.js";
-import { cleanArgument, findEvent, linkTo } from "../model/work.js";
+import { cleanArgument, findEvent, heldIn, linkTo, parentsOf } from "../model/work.js";
 import { goTo } from "./navigation.js";
 import { NO_SELECTION, selectedWords } from "./selection.js";
 
@@ -26,12 +26,14 @@ function held(state) {
 /** @param {State} state */
 const mint = ({ idPrefix, minted }) => ({ id: `${idPrefix}${minted + 1}`, minted: minted + 1 });
 
-/** Go to the first suggestion still pending after the one just decided. @param {State} state @param {Work} work @param {Focus | null} otherwise */
+/** Go on from the suggestion just decided: to its parent, or else down the list. @param {State} state @param {Work} work @param {Focus | null} otherwise */
 function nextSuggestion(state, work, otherwise) {
-  const order = [...outline(state).rows.keys()];
-  const at = order.indexOf(state.focus?.event ?? "");
+  const { rows, pending } = outline(state);
+  const decided = state.focus?.event ?? "";
+  const order = [...rows.keys()];
+  const at = order.indexOf(decided);
   const after = { ...state, work };
-  const id = [...order.slice(at + 1), ...order.slice(0, at)].find((id) => outline(after).rows.get(id)?.suggested);
+  const id = firstSuggestion(after, [...parentsOf(pending, decided).map(({ id }) => id), ...order.slice(at + 1), ...order.slice(0, at)]);
   return { work, ...goTo(after, id ? { event: id } : otherwise) };
 }
 
@@ -55,7 +57,11 @@ function waysToFill({ schema, assignment: { document } }, work, event, role, off
   if (children.length) {
     return children.map((child) => ({ label: eventLabel(document, child), detail: argumentsLabel(document, child), action: attach(linkTo(role.name, child)) }));
   }
-  const known = work.events.flatMap((other) => other.arguments).find((other) => sameNugget(other.offsets, offsets) && nuggetTypes.includes(other.nugget_type));
+  // Likeliest is the type that these words have elsewhere, then that of the role's last argument, as in a list.
+  const known = [
+    ...work.events.flatMap((other) => other.arguments).filter((other) => sameNugget(other.offsets, offsets)),
+    ...heldIn(event, role.name).reverse(),
+  ].find((other) => nuggetTypes.includes(other.nugget_type));
   return (nuggetTypes.length ? [known ? known.nugget_type : nuggetTypes[0]] : fillers).map((filler) => ({
     label: `New ${fillerEvent(filler)}`,
     detail: fillerName(schema, filler),
@@ -85,7 +91,7 @@ export const labelling = {
 
   fillRole: (state, { event, role }) => fill(state, event, role, selectedWords(state)),
 
-  /** An argument with an event's type and no `event_id` makes that sub-event too. */
+  /** An argument with an event's type and no `event_id` makes that sub-event too, which then has the focus. */
   attach(state, { event, argument, replacing }) {
     let work = owning(state, event);
     if (argument.event_id) work = owning({ ...state, work }, argument.event_id);
@@ -98,7 +104,7 @@ export const labelling = {
       minted = child.minted;
     }
     work = replacing ? replaceArgument(state.schema, work, event, replacing, argument) : addArgument(state.schema, work, event, argument);
-    return { ...NO_SELECTION, work, minted, focus: focusOn(event, argument), item: null };
+    return { ...NO_SELECTION, work, minted, focus: childType ? { event: argument.event_id } : focusOn(event, argument), item: null };
   },
 
   /** The model names a sub-event by its trigger and type. It is made if the work lacks it. */

@@ -1,6 +1,6 @@
 // The editor's whole state, and the one pure function that changes it.
 import { Refusal } from "../model/edits.js";
-import { outline } from "../model/outline.js";
+import { firstSuggestion, outline } from "../model/outline.js";
 import { itemStatus, reviewItems } from "../model/review.js";
 import { cleanWork, sameWork } from "../model/work.js";
 import { labelling } from "./labelling.js";
@@ -25,8 +25,8 @@ export function initialState(schema, assignment, idPrefix) {
   };
   const undecided = reviewItems(state).find((item) => itemStatus(state, item) === "open");
   if (undecided) return { ...state, ...goToItem(state, undecided) };
-  const suggestion = canEdit(state) && [...outline(state).rows.values()].find(({ suggested }) => suggested);
-  return suggestion ? { ...state, ...goTo(state, { event: suggestion.event.id }) } : state;
+  const suggestion = canEdit(state) && firstSuggestion(state, [...outline(state).rows.keys()]);
+  return suggestion ? { ...state, ...goTo(state, { event: suggestion }) } : state;
 }
 
 /** @type {Record<string, Step>} */

@@ -1,7 +1,7 @@
 // One card for each event. The one in focus is open, with a row for every role.
 import { digitFor, roleAction } from "../input/offers.js";
 import { candidatesFor } from "../model/completions.js";
-import { counted, eventLabel, percent, readBack } from "../model/labels.js";
+import { counted, eventLabel, percent, readBack, unnumbered } from "../model/labels.js";
 import { fragmentsOf, phrase } from "../model/nuggets.js";
 import { focusOn, outline } from "../model/outline.js";
 import { problemsOf, reviewItems } from "../model/review.js";
@@ -14,6 +14,10 @@ import { classes, h } from "./dom.js";
 
 const DEEPEST_INDENT = 4;
 const MOST_CANDIDATES = 3;
+
+/** The problems to flag on cards. Parked arguments have their own flag, and the event being labelled may well be empty. @param {State} state */
+const faults = (state) => problemsOf(state).filter(({ rule, event, role }) =>
+  (rule !== "role" || role) && (rule !== "no_argument" || event !== state.focus?.event));
 
 /** The joined phrase, with each fragment's number where there are several. @param {Abstract} document @param {Nugget} nugget */
 function numbered(document, nugget) {
@@ -69,7 +73,7 @@ function openBody(state, event) {
       const arguments_ = heldIn(event, role);
       const candidates = canEdit(state) ? candidatesFor(state, event, role).slice(0, MOST_CANDIDATES) : [];
       const action = state.selection.length ? roleAction(state, event, role) : { type: "focus", focus: { event: event.id, role } };
-      const takes = type.roles[i]?.fillers.map((code) => fillerEvent(code) ?? code) ?? [];
+      const takes = type.roles[i]?.fillers.map((code) => (fillerEvent(code) ? `↳${fillerEvent(code)}` : code)) ?? [];
       return h("div.slot", { "data-role": role, class: classes({ held: focus?.role === role && !focus.argument }), action },
         h("button.role", { action }, kbd(i < type.roles.length ? digitFor(i) : undefined), role),
         h("div", null,
@@ -86,7 +90,7 @@ function openBody(state, event) {
     parents.length && h("p.parents", null, "Sub-event of ", parents.map((parent) =>
       h("button.filler", { action: { type: "focusEvent", event: parent.id } }, eventLabel(document, parent)))),
     remarks(null),
-    problemsOf(state).filter((problem) => problem.event === event.id).map(({ message }) => h("p.fault", null, message.replace(/^Event \d+ \(.*?”\): /, "To mend: "))),
+    faults(state).filter((problem) => problem.event === event.id).map(({ message }) => h("p.fault", null, unnumbered(message))),
   ];
 }
 
@@ -116,8 +120,9 @@ const closedCards = new WeakMap();
 /** @param {State} state */
 export function cardsView(state) {
   const rows = [...outline(state).rows.values()];
+  const pending = outline(state).pending.length;
   const notes = Map.groupBy([
-    ...problemsOf(state).map(({ event }) => ({ event, noun: "problem" })),
+    ...faults(state).map(({ event }) => ({ event, noun: "problem" })),
     ...state.work.parked.map(({ event }) => ({ event, noun: "parked argument" })),
     ...reviewItems(state).flatMap(({ event, kind }) => (kind === "choice" ? [] : { event, noun: kind })),
   ], ({ event }) => event);
@@ -134,7 +139,7 @@ export function cardsView(state) {
       h("div.row", null,
         h("button.small.primary", { "data-command": "practise", action: { type: "practise" } }, "Start the exercise"),
         h("button.small.quiet", { action: { type: "show", changes: { invited: false } } }, "Not now"))),
-    cards.length ? h("ol", null, cards) : h("div.empty", null, h("h2", null, "No events yet"), canEdit(state) && [
+    cards.length ? [h("p.tally", null, counted(state.work.events.length, "event"), pending && `, and ${pending} suggested`), h("ol", null, cards)] : h("div.empty", null, h("h2", null, "No events yet"), canEdit(state) && [
       h("p", null, "Select the word that says what happens, and press the letter of its event type."),
       h("p", null, "Then select each argument and press the digit of its role."),
     ]));

@@ -1,4 +1,4 @@
-// What lies over the page for a moment: a list to pick from, a line to type, the sheet of keys, two clashing versions.
+// What is on the page for a moment: a list to pick from, a line to type, the sheet of keys, two clashing versions.
 import { SECTIONS } from "../input/commands.js";
 import { digitFor, show } from "../input/offers.js";
 import { counted } from "../model/labels.js";
@@ -66,8 +66,7 @@ function clashView(state, rival) {
 }
 
 /** @param {State} state */
-export const overlaysView = (state) => [
-  state.picker && pickerView(state.picker),
-  state.prompt && promptView(state.prompt),
-  state.rival ? clashView(state, state.rival) : state.keySheet && keySheet,
-];
+export const questionView = ({ picker, prompt }) => (picker ? pickerView(picker) : prompt && promptView(prompt));
+
+/** @param {State} state */
+export const dialogView = (state) => (state.rival ? clashView(state, state.rival) : state.keySheet && keySheet);

@@ -2,7 +2,7 @@
 import { show } from "../input/offers.js";
 import { argumentLabel, counted, eventLabel } from "../model/labels.js";
 import { phrase } from "../model/nuggets.js";
-import { focusedRow, outline } from "../model/outline.js";
+import { focusedRow } from "../model/outline.js";
 import { countedConflicts, outcomeByRule, problemsOf, reviewItems } from "../model/review.js";
 import { canEdit } from "../state/reducer.js";
 import { selectedWords } from "../state/selection.js";
@@ -10,7 +10,7 @@ import { barView } from "./bar.js";
 import { commandButton } from "./buttons.js";
 import { cardsView } from "./cards.js";
 import { classes, h } from "./dom.js";
-import { overlaysView } from "./overlays.js";
+import { dialogView, questionView } from "./overlays.js";
 import { panelView } from "./panels.js";
 import { textView } from "./text.js";
 
@@ -81,9 +81,7 @@ const lessonView = ({ number, of, text }) => h("div.notice.stack", { id: "lesson
 export function pageView(state, boot, geometry) {
   const { assignment, message, lesson } = state;
   const { doc_id, title, venue, year } = assignment.document;
-  const suggestions = outline(state).pending.length;
-  const facts = [venue, year, assignment.author && assignment.task === "inspect" && `annotated by ${assignment.author}`,
-    counted(state.work.events.length, "event"), suggestions && `${suggestions} suggested`];
+  const facts = [venue, year, assignment.author && `annotated by ${assignment.author}`];
   return h("div", {
     id: "editor", class: classes({ selecting: state.selection.length && canEdit(state) }), "aria-busy": `${state.busy}`,
     "data-assignment": assignment.id, "data-doc": doc_id, "data-task": assignment.task, "data-state": assignment.state,
@@ -98,10 +96,11 @@ export function pageView(state, boot, geometry) {
       trouble(state, boot),
       assignment.notice && h("p.notice", { id: "notice", tabindex: 0 }, assignment.notice),
       panelView(state),
-      cardsView(state)),
+      cardsView(state),
+      questionView(state)),
     h("div", { id: "message", role: "status" }, message && h("p.notice", { class: message.refusal && "warn" }, message.text)),
     h("div.visually-hidden", { id: "spoken", "aria-live": "polite" }, spoken(state)),
-    overlaysView(state)),
+    dialogView(state)),
   barView(state));
 }
 

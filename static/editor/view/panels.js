@@ -1,5 +1,6 @@
 // The panel over the cards. It takes its room from them, never from the text.
 import { show } from "../input/offers.js";
+import { unnumbered } from "../model/labels.js";
 import { quoted } from "../model/nuggets.js";
 import { problemsOf } from "../model/review.js";
 import { commandButton } from "./buttons.js";
@@ -22,7 +23,7 @@ const PANELS = {
     tools: commandButton(state, "problem", { label: "Next" }),
     body: problemsOf(state).length
       ? h("ol", null, problemsOf(state).map((problem) => h("li.item", { "data-kind": "problem" },
-        h("button.head", { action: { type: "goToProblem", problem } }, problem.message.replace(/^Event \d+ \((.*?”)\)/, "$1")))))
+        h("button.head", { action: { type: "goToProblem", problem } }, unnumbered(problem.message)))))
       : quiet("None. Nothing stands in the way of submitting."),
   }),
 
@@ -42,7 +43,7 @@ const PANELS = {
       h("h3", null, examples.title),
       examples.found.length ? h("ol", null, examples.found.map(({ event_type, role, nugget_type, before, words, after }) => h("li.example", null,
         h("small", null, [event_type, role ?? "trigger", nugget_type].filter(Boolean).join(" · ")),
-        `${before} `, h("mark", null, words), ` ${after}`))) : quiet("No accepted document has an example yet."),
+        before, h("mark", null, words), after))) : quiet("No accepted document has an example yet."),
     ],
   }),
 

@@ -10,7 +10,7 @@ import { eventHead, fillerText } from "./cards.js";
 import { classes, h } from "./dom.js";
 
 const HEADINGS = {
-  choice: "To settle", dispute: "Raised for the directors", conflict: "Your corrections", change: "Changed since it was returned",
+  choice: "To settle", dispute: "Disputed corrections", conflict: "Your corrections", change: "Changed since it was returned",
   correction: "Corrections", comment: "Comments",
 };
 const TONES = { open: "warn", settled: "ok", applied: "ok", disputed: "bad", minor: "" };

@@ -4,6 +4,7 @@ import { fragmentsOf, tokensBetween } from "../model/nuggets.js";
 import { focusOn, outline } from "../model/outline.js";
 import { currentItem } from "../model/review.js";
 import { fillerEvent, hueOf, shortCode, typeOf } from "../model/schema.js";
+import { parkedOf } from "../model/work.js";
 import { isFocused } from "../state/navigation.js";
 import { jumpTargets } from "../state/selection.js";
 import { classes, h } from "./dom.js";
@@ -14,9 +15,9 @@ import { placeLabels, placeLanes } from "./spacing.js";
 const NONE = [];
 
 const words = memo((/** @type {Abstract} */ { words, gaps, sentence_starts }) => {
-  const starts = new Set(sentence_starts.map((start) => start - 1));
+  const ends = new Set(sentence_starts.filter((start) => gaps[start]).map((start) => start - 1));
   return h("p", { id: "words" }, words.map((word, token) =>
-    [token > 0 && gaps[token] && " ", h("span", { "data-token": token, class: starts.has(token) && "last" }, word)]));
+    [token > 0 && gaps[token] && " ", h("span", { "data-token": token, class: ends.has(token) && "last" }, word)]));
 });
 
 /** A box on the text. Its key is all that it shows, so a mark that stays is left alone. @param {Geometry} geometry @param {Box} box @param {string} kind */
@@ -47,13 +48,15 @@ const marksInFocus = memo((/** @type {SciEvent | undefined} */ event, /** @type 
   ? [...event.arguments.map((argument) => ({ event, argument, offsets: argument.offsets, suggested })), { event, offsets: event.trigger.offsets, suggested }]
   : NONE));
 
-const focusMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks, /** @type {Focus | null} */ focus) => {
-  const parked = focus?.argument && !marks.some(({ event, argument }) => isFocused(focus, event.id, argument)) ? focus.argument.offsets : [];
-  return h("div.layer", null,
+const focusMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks, /** @type {Focus | null} */ focus) =>
+  h("div.layer", null,
     marks.map((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => shape(geometry, box,
       `${mark.argument ? "fill" : "chip strong"} ${look(schema, mark)}${mark.argument && isFocused(focus, mark.event.id, mark.argument) ? " held" : ""}`))),
-    lanes(schema, geometry, marks.filter(({ argument }) => argument), () => "lane"),
-    boxesOfNugget(geometry, parked).map((box) => shape(geometry, box, "ghost")));
+    lanes(schema, geometry, marks.filter(({ argument }) => argument), () => "lane")));
+
+const ghostsOf = memo((/** @type {Ghost[]} */ reviewed, /** @type {Work} */ work, /** @type {string} */ id) => {
+  const parked = parkedOf(work, id).map(({ offsets }) => ({ offsets, label: "parked" }));
+  return parked.length ? [...reviewed, ...parked] : reviewed;
 });
 
 /** @param {Geometry} geometry @param {Label[]} labels */
@@ -98,7 +101,7 @@ function layers(state, geometry) {
   const { marks, rows } = outline(state);
   const row = focus ? rows.get(focus.event) : undefined;
   const inFocus = marksInFocus(row?.event, !!row?.suggested);
-  const ghosts = currentItem(state)?.ghosts ?? NONE;
+  const ghosts = ghostsOf(currentItem(state)?.ghosts ?? NONE, state.work, focus?.event ?? "");
   const fragments = selection.map(({ anchor, head }) => tokensBetween(anchor, head));
   const { targets } = jumpTargets(state);
   return [
