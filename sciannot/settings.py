@@ -183,6 +183,12 @@ LOGGING = {
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": os.environ.get("SCIANNOT_LOG_LEVEL") or "WARNING"},
-    # A refused request is the client's business, and a few waiting ones are no news.
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    # A refused request is the client's business, and neither a few waiting ones nor "not ready" are news.
+    "loggers": {
+        "django.request": {
+            "level": "ERROR",
+            "filters": [lambda record: getattr(record, "status_code", None) != 503],
+        },
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -16,7 +16,7 @@ def most_instructive(analyses: Sequence[Analysis], count: int) -> list[int]:
         return []
     uncertainty = np.array([analysis.uncertainty for analysis in analyses])
     # Encoders put all abstracts in one narrow cone, so distances are taken from its middle.
-    vectors = np.array([analysis.embedding for analysis in analyses])
+    vectors = np.array([analysis.embedding for analysis in analyses], dtype=float)
     vectors -= vectors.mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
     distance = np.ones(len(analyses))

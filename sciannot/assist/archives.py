@@ -6,6 +6,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Sequence
+from math import inf
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 from uuid import uuid4
@@ -29,11 +30,11 @@ SEEN = "seen.json"
 _SUFFIXES = {".json", ".safetensors", ".txt", ".model"}
 
 
-def new_name(project: Project) -> str:
-    return f"models/{project.pk}/{uuid4().hex}.zip"
+def new_name(project_id: int) -> str:
+    return f"models/{project_id}/{uuid4().hex}.zip"
 
 
-def store(project: Project, folder: Path, seen: Sequence[str]) -> str:
+def store(project_id: int, folder: Path, seen: Sequence[str]) -> str:
     """Put a model's folder into the storage, and return its name there."""
     (folder / SEEN).write_text(json.dumps(seen))
     with TemporaryFile(dir=folder.parent) as file:
@@ -41,15 +42,15 @@ def store(project: Project, folder: Path, seen: Sequence[str]) -> str:
             for path in sorted(folder.iterdir()):
                 if path.is_file():
                     archive.write(path, path.name)
-        return default_storage.save(new_name(project), File(file))
+        return default_storage.save(new_name(project_id), File(file))
 
 
-def unpack(name: str, folder: Path, most_bytes: float = MOST_BYTES) -> None:
+def unpack(name: str, folder: Path, *, ours: bool = False) -> None:
     """Write out the data files that lie beside the archive's model card. No path in it is followed."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with default_storage.open(name) as file, zipfile.ZipFile(file) as archive:
-            for member in _members(archive, most_bytes):
+            for member in _members(archive, inf if ours else MOST_BYTES):
                 target = folder / PurePosixPath(member.filename).name
                 with archive.open(member) as source, target.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
@@ -84,7 +85,7 @@ def folder_of(version: ModelVersion) -> Path:
     with FileLock(settings.HOME / "models.lock"):
         if not folder.is_dir():
             partial = folder.with_suffix(".partial")
-            unpack(version.archive, partial, most_bytes=float("inf"))
+            unpack(version.archive, partial, ours=True)
             partial.rename(folder)
         folder.touch()
     return folder

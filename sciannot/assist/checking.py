@@ -26,6 +26,7 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.schemas.models import SchemaVersion
 from sciannot.workflow.models import Assignment, Purpose, Task
+from sciannot.workflow.sampling import rated
 
 _AT_ONCE = 50
 FOLDS = 2
@@ -71,8 +72,6 @@ def rate_new_work(run: Run) -> dict[str, Any]:
         with changing(version.project, None):
             opinion = _record(revision.pk, found)
             if assignment:
-                from sciannot.workflow.sampling import rated
-
                 rated(assignment, revision.pk, opinion.risk)
     return {"version": version.number, "documents": len(work)}
 

@@ -29,7 +29,7 @@ HEAD = 50
 POOL, PICKED = 250, 25
 """Ordering picks so many documents from a random pool of so many."""
 _BATCH = 10
-_SMALLEST_CHUNK = 100
+SMALLEST_CHUNK = 100
 
 
 def lacking(documents: Sequence[Document], version: ModelVersion) -> list[Document]:
@@ -95,7 +95,7 @@ def start_bulk(project: Project, actor: User | None) -> list[Job]:
         if not ids:
             raise InputError("No document in the queue may be given suggestions.")
         chunks = 4 * max(1, live_workers().filter(queue="model").count())
-        size = max(_SMALLEST_CHUNK, -(-len(ids) // chunks))
+        size = max(SMALLEST_CHUNK, -(-len(ids) // chunks))
         audit(project, actor, "started pre-annotation", f"{len(ids)} documents")
         ranges = [[ids[start], ids[start : start + size][-1]] for start in range(0, len(ids), size)]
         return [start_job("suggest_chunk", project, actor, {"range": bounds}) for bounds in ranges]

@@ -25,6 +25,8 @@ from sciannot.server.lifeline import end_with_parent
 
 PLAN, STATUS, OUTCOME, MODEL = "plan.json", "status.json", "outcome.json", "model"
 POINTS = 100
+# Enough to choose two thresholds, and each needs the model's completions.
+TUNING_EVENTS = 500
 
 _Shape = TypeVar("_Shape")
 
@@ -126,7 +128,7 @@ def carry_out(plan: Plan, reporter: Reporter) -> Outcome:
     model.predict(["A model that cannot read this sentence is of no use."])
     for document in reporter.through(plan.dev, "Scoring"):
         outcome.predicted.append(model.analyse(document).events)
-        if plan.tune:
+        if plan.tune and sum(len(case.gold) for case in cases) < TUNING_EVENTS:
             cases.append(Case.of(model, document))
     outcome.scores = f1(plan.dev, outcome.predicted)
     if unaided := sum(effort(case, plan.schema, None) for case in cases):

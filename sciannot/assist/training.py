@@ -84,7 +84,7 @@ def _make(run: Run, version: ModelVersion, how: models.Run | None) -> None:
     version.scores, version.rival, version.rival_scores = outcome.scores, rival, outcome.rival_scores
     version.event_threshold, version.argument_threshold = msgspec.structs.astuple(outcome.thresholds)
     version.effort = outcome.effort
-    version.archive = archives.store(project, plan.model, version.seen)
+    version.archive = archives.store(project.pk, plan.model, version.seen)
     with changing(project, None, even_archived=True):
         version.save()
         # If a director chose another version meanwhile, this one has not been set against it.

@@ -98,7 +98,7 @@ def start_training(
 
 def start_upload(project: Project, actor: User | None, file: IO[bytes]) -> ModelVersion:
     """Queue the checking of a zipped model. It is not used until a director activates it."""
-    name = default_storage.save(archives.new_name(project), file)
+    name = default_storage.save(archives.new_name(project.pk), file)
     try:
         with changing(project, actor, DIRECTOR):
             job = start_job("upload_model", project, actor, {"file": name})

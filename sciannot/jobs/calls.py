@@ -36,6 +36,10 @@ def call(function: Callable[..., Any], *arguments: Any, timeout: float) -> Any:
     result.forget()
     if isinstance(reply, BaseException):
         raise Unavailable(f"The model worker failed: {reply}")
+    return opened(reply)
+
+
+def opened(reply: dict[str, Any]) -> Any:
     if "refusal" in reply:
         raise InputError(reply["refusal"])
     return reply["value"]

@@ -21,10 +21,10 @@ def repeat(function: Callable[[], object], seconds: float, until: threading.Even
     def loop() -> None:
         while not until.wait(seconds):
             try:
+                close_old_connections()
                 function()
             except Exception:
                 logger.exception("A periodic task failed")
-            close_old_connections()
         connection.close()
 
     threading.Thread(target=loop, daemon=True).start()

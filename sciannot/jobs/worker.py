@@ -3,11 +3,13 @@
 import os
 import socket
 import threading
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.db import close_old_connections
 from django.utils import timezone
 from kombu.transport import sqlalchemy as embedded
@@ -50,6 +52,8 @@ def run_worker(queue: str) -> None:
     name = f"{queue}-{os.getpid()}@{socket.gethostname()}"
     lanes = [lane for lane in LANES if LANES[lane].queue == queue]
     embedded.Transport.polling_interval = POLL_SECONDS[queue]
+    # The warning about root concerns pickled messages, which are refused, and names an option that we lack.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     _on(signals.setup_logging, lambda: None)
     _on(signals.task_postrun, close_old_connections)
     _on(signals.worker_ready, partial(_keep_house, name, queue, lanes))

@@ -16,7 +16,8 @@ GRACE_SECONDS = 4
 
 
 def _start(queue: str) -> subprocess.Popen[bytes]:
-    return spawn("sciannot.cli", "worker", queue, "--child")
+    # All that a worker has to say goes to standard error; Celery chats on standard output.
+    return spawn("sciannot.cli", "worker", queue, "--child", stdout=subprocess.DEVNULL)
 
 
 @contextmanager

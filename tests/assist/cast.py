@@ -4,6 +4,7 @@ import json
 import random
 
 from django.utils import timezone
+from msgspec.structs import replace
 
 from extraction.events import Argument, Document, Event
 from sciannot.jobs.models import Job
@@ -72,3 +73,10 @@ def add_version(team, archive, **fields):
     return project.model_versions.create(
         job=Job.objects.get(pk=job.pk), schema=project.schema, archive=archive, **fields
     )
+
+
+def mistaken(document):
+    """The document with the wrong word as the content of its proposal."""
+    proposal, *others = document.events
+    arguments = tuple(replace(a, offsets=(14,)) if a.role == "Content" else a for a in proposal.arguments)
+    return replace(document, events=(replace(proposal, arguments=arguments), *others))
