@@ -1,5 +1,6 @@
 """Encoders from the hub, and models as flat folders of safetensors and JSON."""
 
+import json
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,10 @@ def saved_encoder(folder: Path) -> tuple[Any, Any]:
     """A model's encoder, still without its weights, and its tokenizer."""
     logging.set_verbosity_error()
     try:
-        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        config = AutoConfig.for_model(**json.loads((folder / "config.json").read_bytes(), object_hook=_plain))
+        options = json.loads((folder / "tokenizer_config.json").read_bytes())
+        if any(value for key, value in options.items() if key.endswith(("_file", "_files"))):
+            raise ValueError("a model's tokenizer reads only its own files")
         with no_init_weights():
             model = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
@@ -52,6 +56,11 @@ def saved_encoder(folder: Path) -> tuple[Any, Any]:
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError(f"{folder}: the model's tokenizer is missing or damaged")
     return _bare(model), tokenizer
+
+
+def _plain(config: dict[str, Any]) -> dict[str, Any]:
+    """A model may come from anyone, and these keys can name code for transformers to fetch."""
+    return {key: value for key, value in config.items() if "_implementation" not in key}
 
 
 def _bare(model: Any) -> Any:

@@ -1,5 +1,6 @@
 """Choosing a device, and the quickest arithmetic that it has."""
 
+import os
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -8,6 +9,11 @@ from torch import Tensor, nn
 
 from extraction.errors import InputError
 from extraction.models import Precision
+
+# oneDNN keeps a kernel for each shape that it meets, and every batch has new ones. With its default of
+# 1,024 kernels, training takes twice the memory and is no quicker.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
 
 def choose_device(name: str | None, threads: int | None) -> torch.device:

@@ -26,12 +26,16 @@ class Passage:
         self._words = extractor.read(text, window)
 
     def complete(self, trigger: Nugget, known: Sequence[Event]) -> list[Candidate]:
-        """The likeliest types of `trigger`, given that it is one, each with its fillers."""
+        """The likeliest types of `trigger`, given that it is one, and its known ones, each with its fillers."""
         labels, window = self._labels, self._window
         trigger = self._own(tuple(offset for offset in trigger if window.start <= offset < window.stop))
         types = self._closings([trigger])[0, labels.first_event : labels.kinds] + _IMPOSSIBLE
         types /= types.sum()
-        triggers = [(trigger, int(code), float(types[code])) for code in np.argsort(-types)[:_TYPES_OFFERED]]
+        chosen = {labels.type_index.get(event.type) for event in known if self._own(event.trigger) == trigger}
+        ranked = enumerate(np.argsort(-types).tolist())
+        triggers = [
+            (trigger, c, float(types[c])) for rank, c in ranked if rank < _TYPES_OFFERED or c in chosen
+        ]
         found = attach(triggers, self._nuggets(known), partial(self._extractor.links, self._words), labels)
         return [moved(candidate, window.start) for candidate in found]
 

@@ -1,3 +1,4 @@
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -80,6 +81,23 @@ def test_a_marked_trigger_is_completed(model):
     assert content([replace(first, arguments=tuple(best.values()))]) == content(PROPOSAL.events[:1])
     assert best["Target"].event_id == "mine"
     assert not any(argument.linked_type for argument in model.complete(PROPOSAL, (1,))[0].arguments)
+
+
+def test_the_type_that_a_person_chose_is_completed_however_unlikely(model):
+    unlikely = min(SCIEVENTS.event_types.keys() - {event.type for event in model.complete(PROPOSAL, (1,))})
+    assert model.complete(PROPOSAL, (1,), [Event(unlikely, (1,))])[-1].type == unlikely
+
+
+def test_a_models_files_cannot_name_other_code_or_files(quick, tmp_path):
+    def add(name, **keys):
+        (tmp_path / name).write_text(json.dumps(json.loads((tmp_path / name).read_text()) | keys))
+
+    models.train(DOCUMENTS, [], SCIEVENTS, tmp_path, quick(steps=1))
+    add("config.json", attn_implementation="other", _attn_implementation_internal="other")
+    assert models.load_model(tmp_path).extractor.network.encoder.config._attn_implementation == "sdpa"
+    add("tokenizer_config.json", tokenizer_file=str(tmp_path / "elsewhere.json"))
+    with pytest.raises(InputError, match="damaged"):
+        models.load_model(tmp_path)
 
 
 def test_a_trigger_in_a_later_window_is_completed_in_the_documents_offsets(model):
