@@ -26,6 +26,5 @@ def one_page(rows: QuerySet[_Model], page: int) -> tuple[int, QuerySet[_Model]]:
     """How many rows there are, and those of one page."""
     # Skipping ids in an index is much cheaper than skipping whole, joined rows.
     ids = list(rows.values_list("pk", flat=True)[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
-    count = len(ids) if page == 1 and len(ids) < PAGE_SIZE else rows.count()
     chosen = rows.model._default_manager.filter(pk__in=ids).order_by(*rows.query.order_by)
-    return count, chosen
+    return rows.count(), chosen

@@ -42,22 +42,25 @@ def validate(
 ) -> list[Problem]:
     """Every rule that `events` break. With `words`, messages quote the text instead of offsets."""
     targets = link_targets(events)
+    linked = {target for row in targets for target in row}
     problems = []
     ids: set[str] = set()
     contents = set()
+    alike = len({(event.type, event.trigger) for event in events}) < len(events)
     for index, event in enumerate(events):
         faults = list(_event_faults(event, targets[index], schema, n_tokens, words))
-        if any(child is not None for child in targets[index]) and index in reaches(targets, index):
+        if index in linked and index in reaches(targets, index):
             faults.append(("cycle", "it is a sub-event of itself", None, ""))
         if event.id is not None:
             if event.id in ids:
                 faults.append(("duplicate_id", f"another event has the id {event.id!r}", None, ""))
             ids.add(event.id)
-        fillers = zip(event.arguments, targets[index], strict=True)
-        content = (event.type, event.trigger, frozenset((a.role, a.offsets, t) for a, t in fillers))
-        if content in contents:
-            faults.append(("duplicate_event", "an earlier event says exactly the same", None, ""))
-        contents.add(content)
+        if alike:
+            fillers = zip(event.arguments, targets[index], strict=True)
+            content = (event.type, event.trigger, frozenset((a.role, a.offsets, t) for a, t in fillers))
+            if content in contents:
+                faults.append(("duplicate_event", "an earlier event says exactly the same", None, ""))
+            contents.add(content)
         for rule, reason, role, subject in faults:
             name = f"Event {index + 1} ({event.type} on {phrase(event.trigger, words)})"
             problems.append(Problem(rule, f"{name}: {reason}", index, role, subject))
@@ -79,9 +82,9 @@ def offsets_fault(nugget: Nugget, n_tokens: int) -> str | None:
     """Why a nugget does not lie in a text of `n_tokens` tokens, if it does not."""
     if not nugget:
         return "has no offsets"
-    if min(nugget) < 0 or max(nugget) >= n_tokens:
-        outside = next(offset for offset in nugget if not 0 <= offset < n_tokens)
-        return f"has offset {outside}, outside the text's {n_tokens} tokens"
+    for offset in nugget:
+        if not 0 <= offset < n_tokens:
+            return f"has offset {offset}, outside the text's {n_tokens} tokens"
     return None
 
 
@@ -111,11 +114,12 @@ def _event_faults(
         seen.add((role, argument.offsets, target))
 
 
-def _nugget_faults(nugget: Nugget, role: str | None, n_tokens: int) -> Iterator[_Fault]:
+def _nugget_faults(nugget: Nugget, role: str | None, n_tokens: int) -> list[_Fault]:
     if fault := offsets_fault(nugget, n_tokens):
-        yield "offsets", f"{role or 'the trigger'} {fault}", role, ""
-    elif len(nugget) > 1 and len(set(nugget)) < len(nugget):
-        yield "repeated_token", f"{role or 'the trigger'} holds a token twice", role, ""
+        return [("offsets", f"{role or 'the trigger'} {fault}", role, "")]
+    if len(nugget) > 1 and len(set(nugget)) < len(nugget):
+        return [("repeated_token", f"{role or 'the trigger'} holds a token twice", role, "")]
+    return []
 
 
 def _filler_fault(event_type: str, argument: Argument, schema: Schema) -> _Fault:

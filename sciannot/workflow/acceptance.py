@@ -46,7 +46,10 @@ def end_work(document: Document, actor: User | None, purposes: Sequence[str] = (
         state__in=[*Assignment.LIVE, State.EXPIRED],
     )
     for assignment in unfinished:
+        assignment.document = document
         if assignment.state == State.SUBMITTED:
+            if assignment.seat is not None and document.quota == 1:
+                document.start = assignment.submission
             update(assignment, state=State.DONE, seat=None)
         else:
             release(assignment)

@@ -55,7 +55,7 @@ def world(django_db_setup, django_db_blocker):
 def attempt(world, who, route, parts):
     """The answer, and whether the request wrote anything. Whatever it wrote is undone."""
     client = Client()
-    client.cookies.update({key: value.value for key, value in world[0].get(who, {}).items()})
+    client.cookies.load({key: value.value for key, value in world[0].get(who, {}).items()})
     url = reverse(route.name, kwargs={name: parts[route.parts.get(name, name)] for name in PARTS[route.name]})
     encoding = (
         {"content_type": "application/json"} if url.startswith("/api/") and route.method != "GET" else {}

@@ -87,7 +87,7 @@ def test_a_round_that_runs_out_of_gold_says_so(team):
 
 def test_gold_mixed_into_official_work_is_unmarked(team):
     team.configure(check_rate=20, inspection_rate=0)
-    queue(team, 8, split="dev")
+    queue(team, 9, split="dev")
     gold(team, 5)
     looks = {}
     for _ in range(10):

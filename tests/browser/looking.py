@@ -1,0 +1,18 @@
+"""Checks on a page as a whole. With SCIANNOT_SCREENSHOTS set to a folder, each page is also saved there."""
+
+import os
+from pathlib import Path
+
+from tests.editor.test_looks import SERIOUS_FINDINGS
+
+AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
+
+
+def look(page, name):
+    """The page has no serious accessibility finding, does not scroll sideways, and shows markup as text."""
+    if folder := os.environ.get("SCIANNOT_SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+    page.evaluate(AXE.read_text())
+    assert page.evaluate(SERIOUS_FINDINGS) == [], name
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+    assert page.locator("blink").count() == 0, name
