@@ -133,7 +133,7 @@ class Revision(Annotation):
         DRAFT = "draft", "Unfinished draft"
         SUBMISSION = "submission", "Submitted"
         CORRECTION = "correction", "Corrected in inspection"
-        ADJUDICATION = "adjudication", "Settled by a director"
+        ADJUDICATION = "adjudication", "Settled"
         RESTORATION = "restoration", "Restored"
         SCHEMA_CHANGE = "schema_change", "Carried to a new schema"
 

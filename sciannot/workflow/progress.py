@@ -36,7 +36,7 @@ def progress(project: Project) -> Progress:
         if state in states:
             states[state] += count
         if state == Document.State.ACCEPTED:
-            marks.update(gold=count * gold, uninspected=count * (not inspected))
+            marks.update(gold=count * gold, uninspected=count * (not inspected and not gold))
     total = states.total() - states[Document.State.ARCHIVED]
     remaining = total - states[Document.State.ACCEPTED]
     pace = _pace(project)

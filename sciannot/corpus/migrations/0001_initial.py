@@ -42,7 +42,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('packed', models.BinaryField()),
-                ('kind', models.CharField(choices=[('import', 'Imported'), ('draft', 'Unfinished draft'), ('submission', 'Submitted'), ('correction', 'Corrected in inspection'), ('adjudication', 'Settled by a director'), ('restoration', 'Restored'), ('schema_change', 'Carried to a new schema')], max_length=14)),
+                ('kind', models.CharField(choices=[('import', 'Imported'), ('draft', 'Unfinished draft'), ('submission', 'Submitted'), ('correction', 'Corrected in inspection'), ('adjudication', 'Settled'), ('restoration', 'Restored'), ('schema_change', 'Carried to a new schema')], max_length=14)),
                 ('origins', models.JSONField(default=dict)),
                 ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='revisions', to='corpus.document')),

@@ -45,7 +45,7 @@ class DocumentRow(Struct):
 _MARKS = {
     "": Q(),
     "gold": Q(gold=True),
-    "uninspected": Q(state=Document.State.ACCEPTED, inspected=False),
+    "uninspected": Q(state=Document.State.ACCEPTED, inspected=False, gold=False),
     "double": Q(quota=2),
 }
 

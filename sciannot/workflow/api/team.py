@@ -1,8 +1,8 @@
 """Members, and how candidates do on gold."""
 
+from collections import Counter
 from typing import Annotated, Literal
 
-from django.db.models import Count
 from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -32,7 +32,7 @@ class MemberView(Struct):
 @endpoint("GET", directing)
 def list_members(project: Project) -> list[MemberView]:
     unfinished = project.assignments.filter(state__in=Assignment.EDITABLE)
-    counts = dict(unfinished.values_list("user").annotate(n=Count("*")))
+    counts = Counter(unfinished.values_list("user", flat=True))
     return [
         MemberView(
             m.user_id,
@@ -41,7 +41,7 @@ def list_members(project: Project) -> list[MemberView]:
             m.standing,
             m.inspection_rate,
             m.return_threshold,
-            counts.get(m.user_id, 0),
+            counts[m.user_id],
         )
         for m in project.members.select_related("user").order_by("user__username")
     ]

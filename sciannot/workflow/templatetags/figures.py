@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import floatformat
 
 from sciannot.corpus.models import Document
 
@@ -20,7 +21,7 @@ _TONES |= dict.fromkeys(["open", "annotating", "submitted", "inspecting", "pilot
 
 @register.filter
 def figure(value: float | None, decimals: int = 1) -> str:
-    return f"{value:,.{decimals}f}" if isinstance(value, int | float) else "–"
+    return floatformat(value, f"{decimals}g") if isinstance(value, int | float) else "–"
 
 
 @register.filter
