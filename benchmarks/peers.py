@@ -68,7 +68,7 @@ class Peer:
     def call(self, method: str, path: str, body: Any = None) -> Any:
         """The parsed answer. Each call has a new connection, since its server stalls on a reused one."""
         data = None if body is None else json.dumps(body).encode()
-        return json.loads(self._send(method, path, data, "application/json") or "null")
+        return json.loads(self.send(method, path, data, "application/json") or "null")
 
     def project(self, title: str, schema: Schema) -> int:
         """A project whose labels and relations are the schema's types and roles."""
@@ -85,7 +85,7 @@ class Peer:
         )
         return self.call("POST", "/api/projects/", {"title": title, "label_config": config})["id"]
 
-    def _send(self, method: str, path: str, data: bytes | None = None, kind: str = "text/plain") -> bytes:
+    def send(self, method: str, path: str, data: bytes | None = None, kind: str = "text/plain") -> bytes:
         headers = {"Content-Type": kind, "X-CSRFToken": self.cookies.get("csrftoken", "")}
         with self._opener.open(Request(self.url + path, data, headers, method=method), timeout=600) as answer:
             return answer.read()
@@ -94,10 +94,10 @@ class Peer:
         began = time.monotonic()
         while server.poll() is None and time.monotonic() - began < _START_SECONDS:
             with suppress(URLError, ConnectionError):
-                self._send("GET", "/user/login/")
+                self.send("GET", "/user/login/")
                 self.start_seconds = time.monotonic() - began
                 form = urlencode({"email": self.email, "password": self.password}).encode()
-                self._send("POST", "/user/login/", form, "application/x-www-form-urlencoded")
+                self.send("POST", "/user/login/", form, "application/x-www-form-urlencoded")
                 return True
             time.sleep(0.1)
         return False

@@ -1,6 +1,5 @@
 """The complex forms of the paper's Tables 2 and 4."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -17,11 +16,21 @@ def is_reversed(nugget: Nugget) -> bool:
 
 def mentions(events: Sequence[Event]) -> list[Nugget]:
     """Every trigger and argument, once for each place that it fills."""
-    return [nugget for event in events for nugget in (event.trigger, *(a.offsets for a in event.arguments))]
+    nuggets = []
+    for event in events:
+        nuggets.append(event.trigger)
+        for argument in event.arguments:
+            nuggets.append(argument.offsets)
+    return nuggets
 
 
 def overlapped(events: Sequence[Event], *, identical: bool = False) -> set[Nugget]:
     """The nuggets that share a token with another mention; with `identical`, one of the same span will do."""
     nuggets = mentions(events) if identical else list(set(mentions(events)))
-    uses = Counter(offset for nugget in nuggets for offset in set(nugget))
-    return {nugget for nugget in nuggets if any(uses[offset] > 1 for offset in nugget)}
+    seen: set[int] = set()
+    shared: set[int] = set()
+    for nugget in nuggets:
+        if not seen.isdisjoint(nugget):
+            shared.update(seen.intersection(nugget))
+        seen.update(nugget)
+    return {nugget for nugget in nuggets if not shared.isdisjoint(nugget)}

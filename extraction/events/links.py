@@ -18,15 +18,18 @@ def link_targets(events: Sequence[Event]) -> Targets:
     first that is not the parent itself is meant.
     """
     by_place = _by_place(events)
+    triggers = {event.trigger for event in events}
     targets: Targets = []
     for parent, event in enumerate(events):
         row: list[int | None] = []
         for argument in event.arguments:
-            fitting = by_place.get((argument.linked_type, argument.offsets), [])
-            if argument.event_id is not None:
+            fitting = argument.offsets in triggers and by_place.get((argument.linked_type, argument.offsets))
+            if not fitting:
+                row.append(None)
+            elif argument.event_id is not None:
                 row.append(next((i for i in fitting if events[i].id == argument.event_id), None))
             else:
-                row.append(next((i for i in fitting if i != parent), parent if fitting else None))
+                row.append(next((i for i in fitting if i != parent), parent))
         targets.append(row)
     return targets
 

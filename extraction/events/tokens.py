@@ -1,6 +1,7 @@
 """Cutting text into tokens and sentences, and finding given tokens in a text."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,11 @@ def locate(pieces: Sequence[str], text: str) -> list[Span]:
     A piece that the text does not hold, such as `-LRB-`, gets an empty span.
     """
     folded = _fold(text)
+    parts = _fold(" ".join(pieces)).split(" ")
+    if len(parts) == len(pieces) and all(pieces) and "".join(parts) == "".join(folded.split()):
+        with suppress(ValueError):  # nearly always, the pieces are exactly the text without its spaces
+            end, index = 0, folded.index
+            return [(start := index(part, end), end := start + len(part)) for part in parts]
     spans = []
     position = 0
     for piece in pieces:

@@ -1,3 +1,4 @@
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -6,12 +7,23 @@ from django.db import connection
 from django.db.models import Model
 
 _Item = TypeVar("_Item")
+_MOST_VALUES = 999
 
 
 def batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
     rest = iter(items)
     while batch := list(islice(rest, size)):
         yield batch
+
+
+def paced(transactions: Iterable[_Item]) -> Iterator[_Item]:
+    """Pause now and then. SQLite keeps no queue for its lock: a waiting save only tries again every 0.1 s."""
+    rested = time.monotonic()
+    for each in transactions:
+        if connection.vendor == "sqlite" and time.monotonic() - rested > 0.3:
+            time.sleep(0.11)
+            rested = time.monotonic()
+        yield each
 
 
 def insert(like: Model, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -24,7 +36,10 @@ def insert(like: Model, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> 
     varying = [fields.pop(name) for name in names]
     same = [field.get_db_prep_save(field.pre_save(like, True), connection) for field in fields.values()]
     columns = [quote(str(field.column)) for field in (*varying, *fields.values())]
-    marks = ", ".join(["%s"] * len(columns))
-    sql = f"INSERT INTO {quote(meta.db_table)} ({', '.join(columns)}) VALUES ({marks})"
+    start = f"INSERT INTO {quote(meta.db_table)} ({', '.join(columns)}) VALUES "
+    marks = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
-        cursor.executemany(sql, [(*row, *same) for row in rows])
+        # Many rows in a statement, since SQLite's word index writes a segment for each statement.
+        for batch in batches(rows, _MOST_VALUES // len(columns)):
+            values = [value for row in batch for value in (*row, *same)]
+            cursor.execute(start + ", ".join([marks] * len(batch)), values)

@@ -67,7 +67,7 @@ def consistency(project: Project, user: User, filters: Filters) -> Consistency:
     parts = [np.empty((4, 0), np.int64)]
     for batch in columns(chosen, "pk", "kinds", "phrases"):
         mentions = Mentions(*batch)
-        hashes = np.fromiter(map(hash, mentions.phrases.split("\n")[1:-1]), np.int64)
+        hashes = np.fromiter(map(hash, mentions.phrases.split(b"\n")[1:-1]), np.int64)
         parts.append(np.stack([hashes, mentions.kinds, mentions.documents, mentions.numbers]))
     hashes, kinds, documents, numbers = np.concatenate(parts, axis=1)
     parts.clear()

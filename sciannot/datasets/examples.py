@@ -1,16 +1,20 @@
 """Examples from accepted work, for someone who is labelling."""
 
 import numpy as np
+from django.db.models import Max, QuerySet
 
 from sciannot.corpus.models import Document
 from sciannot.datasets.contexts import Context, indexed_documents, mention_in_context
+from sciannot.datasets.models import Entry
 from sciannot.datasets.search import Query, matching_mentions
 from sciannot.datasets.selection import Filters, entries
+from sciannot.projects.models import Project
 from sciannot.workflow.models import Assignment
 from sciannot.workflow.visibility import blind_documents
 
 SHOWN = 8
-_DOCUMENTS_READ = 40
+_READ = 40
+_RECENT = 3000
 
 
 def examples_for(assignment: Assignment, queries: list[Query]) -> list[Context]:
@@ -27,15 +31,23 @@ def examples_for(assignment: Assignment, queries: list[Query]) -> list[Context]:
         .exclude(pk__in=twins)
         .exclude(pk__in=blind_documents(project, assignment.user))
     )
-    places: dict[tuple[int, int], None] = {}
-    for query in queries:
-        found = [np.column_stack(batch) for batch in matching_mentions(project, chosen, query)]
-        hits = np.concatenate([np.empty((0, 2), np.int64), *found])
-        newest = hits[np.argsort(-hits[:, 0], kind="stable")[: _DOCUMENTS_READ // len(queries)]]
-        places |= dict.fromkeys(map(tuple, newest.tolist()))
+    latest = project.documents.aggregate(pk=Max("pk"))["pk"]
+    places = _newest(project, chosen.filter(pk__gt=latest - _RECENT), queries)
+    if len(places) < SHOWN:
+        places = _newest(project, chosen, queries)
     contents = indexed_documents(project, {document for document, _ in places})
     contexts = (mention_in_context(contents[document][1], number) for document, number in places)
     return _varied([context for context in contexts if context])[:SHOWN]
+
+
+def _newest(project: Project, chosen: QuerySet[Entry], queries: list[Query]) -> list[list[int]]:
+    """The document and number of each query's latest few hits."""
+    places = []
+    for query in queries:
+        found = [np.column_stack(batch) for batch in matching_mentions(project, chosen, query)]
+        hits = np.concatenate([np.empty((0, 2), np.int64), *found])
+        places += hits[np.argsort(-hits[:, 0], kind="stable")[: _READ // len(queries)]].tolist()
+    return places
 
 
 def _varied(contexts: list[Context]) -> list[Context]:

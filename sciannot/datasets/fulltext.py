@@ -18,11 +18,14 @@ _CANDIDATES = {
 }
 
 
+def term(words: str) -> str:
+    """Words as `spaced` writes them. A final * leaves the last one open."""
+    return spaced(words[:-1]).rstrip() if re.search(r"\w\*$", words) else spaced(words)
+
+
 def terms(query: str) -> list[str]:
-    """Each word or "quoted phrase" as `spaced` writes it. A final * leaves the last word open."""
-    found = (quoted or word for quoted, word in _TERM.findall(query))
-    spelt = (spaced(term[:-1]).rstrip() if re.search(r"\w\*$", term) else spaced(term) for term in found)
-    return [term for term in spelt if term.strip()]
+    """A term for each word or "quoted phrase"."""
+    return list(filter(str.strip, (term(quoted or word) for quoted, word in _TERM.findall(query))))
 
 
 def holds(field: str, part: str) -> GreaterThan:
@@ -32,8 +35,8 @@ def holds(field: str, part: str) -> GreaterThan:
 
 def with_terms(wanted: list[str]) -> QuerySet[FullText]:
     """The texts that hold every term. The word index narrows them down, and the text itself decides."""
-    texts = FullText.objects.filter(*(holds("words", term) for term in wanted))
-    if words := [word for term in wanted for word in term.split(" ")[:-1] if word.isalnum()]:
+    texts = FullText.objects.filter(*(holds("words", each) for each in wanted))
+    if words := [word for each in wanted for word in each.split(" ")[:-1] if word.isalnum()]:
         query = " ".join(f'"{word}"' for word in words)
         texts = texts.filter(pk__in=RawSQL(_CANDIDATES[connection.vendor], [query]))
     return texts

@@ -11,7 +11,7 @@ from extraction.formats.reading import Options, Reading, Record
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Revision, Source
 from sciannot.datasets import staging
-from sciannot.datasets.bulk import batches
+from sciannot.datasets.bulk import batches, paced
 from sciannot.datasets.intake import RULES, Admitted, Arrival, Intake, Outcome
 from sciannot.datasets.notes import Group, Notes
 from sciannot.datasets.spool import Spool
@@ -105,7 +105,7 @@ class Import:
         if not resumed:
             self._commit(source, version)
         staging.publish(source)
-        for batch in batches(waiting, 50):
+        for batch in paced(batches(waiting, 50)):
             staging.annotate_waiting(source, version, batch)
 
     def _commit(self, source: Source, version: SchemaVersion) -> None:

@@ -51,16 +51,17 @@ class Indexer:
     def _line(self, document: event_model.Document, kinds: list[statistics.Kind]) -> Line:
         ids = self._ids
         numbers = [
-            ids[label] << LABEL_SHIFT | forms << FORMS_SHIFT | min(length, LENGTH_MASK)
+            ids[label] << LABEL_SHIFT | forms << FORMS_SHIFT | length & LENGTH_MASK
             for label, forms, length in kinds
         ]
-        word = pieces(document.tokens if kinds else ()).__getitem__
+        words = pieces(document.tokens if kinds else ())
+        phrases = [" ".join([words[offset] for offset in nugget]) for nugget in mentions(document.events)]
         return Line(
             len(document.sentences),
             len(document.tokens),
             statistics.covered_tokens(document.events),
             struct.pack(f"<{len(numbers)}q", *numbers),
-            "".join([f"\n {' '.join(map(word, nugget))} " for nugget in mentions(document.events)]) + "\n",
+            " \n ".join(["", *phrases, ""]).strip(" "),
         )
 
 

@@ -92,11 +92,8 @@ class Intake:
                 document = admitted.document
                 self._ids[document.doc_id] = _Known(admitted.text_hash, _title_key(document.title))
                 self._texts.add(admitted.text_hash)
-                if validate(document.events, self._schema, len(document.tokens)):
-                    for problem in validate(
-                        document.events, self._schema, len(document.tokens), document.words
-                    ):
-                        self._note(record, "schema", RULES.get(problem.rule, problem.rule), problem.message)
+                for problem in validate(document.events, self._schema, len(document.tokens), document.tokens):
+                    self._note(record, "schema", RULES.get(problem.rule, problem.rule), problem.message)
                 yield admitted
 
     def _decide(self, record: Record) -> Admitted | None:

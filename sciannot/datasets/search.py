@@ -1,6 +1,5 @@
 """Search by full text and by structure."""
 
-import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -8,7 +7,6 @@ import numpy as np
 from django.db.models import QuerySet
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
-from numpy.typing import NDArray
 
 from extraction import events as event_model
 from extraction.errors import InputError
@@ -16,7 +14,7 @@ from extraction.events.statistics import FORMS, Label
 from sciannot.accounts.models import User
 from sciannot.api import Line, Text
 from sciannot.datasets.contexts import Context, in_context, indexed_documents, mention_in_context
-from sciannot.datasets.fulltext import holds, terms, with_terms
+from sciannot.datasets.fulltext import holds, term, terms, with_terms
 from sciannot.datasets.index import FORMS_SHIFT, LENGTH_MASK, labels_by_id
 from sciannot.datasets.models import Entry
 from sciannot.datasets.selection import ANY_STATE, Filters, Mentions, Numbers, by_label, columns, entries
@@ -127,10 +125,10 @@ def matching_mentions(
         if query.length:
             keep &= (kinds & LENGTH_MASK) == query.length
         if argument:
-            keep &= _holding(mentions, argument)
+            keep &= mentions.holding(argument)
         if trigger:
             own_trigger = np.maximum.accumulate(np.arange(len(kinds)) * is_trigger(kinds))
-            keep &= _holding(mentions, trigger)[own_trigger]
+            keep &= mentions.holding(trigger)[own_trigger]
         yield mentions.documents[keep], mentions.numbers[keep]
 
 
@@ -147,26 +145,15 @@ def _pattern(words: str | None, whole: bool) -> str:
         return ""
     if whole:
         return f"\n{spaced(words)}\n"
-    return next(iter(terms(f'"{words.strip().strip(chr(34))}"')), spaced(words))
-
-
-def _holding(mentions: Mentions, pattern: str) -> NDArray[np.bool_]:
-    text = mentions.phrases.encode()
-    line_starts = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
-    # The line break that ends one match may start the next.
-    body = re.escape(pattern.removesuffix("\n").encode()) + b"(?=\n)" * pattern.endswith("\n")
-    starts = [match.start() for match in re.finditer(body, text)]
-    found = np.zeros(len(mentions.kinds), bool)
-    found[np.searchsorted(line_starts, starts, "right") - 1] = True
-    return found
+    return term(words.strip())
 
 
 def _first_match(document: event_model.Document, wanted: list[str]) -> event_model.Nugget:
     """The tokens of the first term that the text holds, or else the text's first."""
     tokens = [piece.replace(" ", "\0") for piece in pieces(document.words)]
     exact = f" {' '.join(tokens)} "
-    for term in wanted:
-        if (at := exact.replace("\0", " ").find(term)) >= 0:
+    for each in wanted:
+        if (at := exact.replace("\0", " ").find(each)) >= 0:
             first = exact.count(" ", 0, at + 1) - 1
-            return tuple(range(first, exact.count(" ", 0, at + len(term.rstrip()))))
+            return tuple(range(first, exact.count(" ", 0, at + len(each.rstrip()))))
     return (0,)

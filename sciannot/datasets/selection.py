@@ -1,6 +1,7 @@
 """Choosing the documents that statistics and search look at, and reading their packed mentions."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -60,7 +61,23 @@ class Mentions:
         self.documents = np.repeat(documents, sizes)
         self.numbers = np.arange(len(self.kinds)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
         # Each mention's words follow a line break, and one more ends the last.
-        self.phrases = "".join([lines[:-1] for lines in phrases]) + "\n"
+        self.phrases = b"".join([*(lines[:-1].encode() for lines in phrases), b"\n"])
+        self._text = np.frombuffer(self.phrases, np.uint8)
+
+    @cached_property
+    def _line_starts(self) -> Numbers:
+        return np.flatnonzero(self._text == ord("\n"))
+
+    def holding(self, pattern: str) -> NDArray[np.bool_]:
+        """Whose words hold the pattern. Common words occur too often for a loop over matches."""
+        text, wanted = self._text, pattern.encode()
+        room = max(len(text) - len(wanted) + 1, 0)
+        starts = np.flatnonzero((text[:room] == wanted[0]) & (text[1 : room + 1] == wanted[1]))
+        for place, byte in enumerate(wanted[2:], 2):
+            starts = starts[text[starts + place] == byte]
+        found = np.zeros(len(self.kinds), bool)
+        found[np.searchsorted(self._line_starts, starts, "right") - 1] = True
+        return found
 
 
 def unpacked(kinds: tuple[bytes, ...]) -> Numbers:

@@ -3,8 +3,7 @@
 Until the first document is published, a failure removes them all; after that, it publishes the rest.
 """
 
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from django.db import connection
 from django.db.models import Case, OuterRef, Q, Subquery, Value, When
@@ -13,7 +12,7 @@ from msgspec.structs import replace
 
 from sciannot.corpus.models import Document, Revision, Source, Suggestion, pack_content, pack_events
 from sciannot.corpus.splits import draw_splits, give_split
-from sciannot.datasets.bulk import batches, insert
+from sciannot.datasets.bulk import batches, insert, paced
 from sciannot.datasets.index import Indexer, Line, full_text, index_document
 from sciannot.datasets.intake import FINISHED, TRAINING_PREFIX, Admitted
 from sciannot.datasets.models import Entry, FullText
@@ -86,7 +85,6 @@ class Stage:
             entries = ((pk, revisions.get(pk), *line) for pk, line in zip(ids, lines, strict=False))
             insert(Entry(), ("document", "revision", *Line._fields), entries)
             insert(FullText(), ("document", "words"), zip(ids, texts, strict=False))
-        give_way()
 
     def _splits(self, batch: Sequence[Admitted]) -> list[str]:
         """The file's split; else, for finished work, a twin's or a new one. The caller holds the lock."""
@@ -111,7 +109,7 @@ def publish(source: Source) -> None:
     revision = Subquery(Revision.objects.filter(document=OuterRef("pk")).values("pk"))
     finished = Q(accepted_at__isnull=False)
     state = State.TRAINING if source.training_only else State.ACCEPTED
-    for ids in batches(_staged(source), 2 * BATCH):
+    for ids in _staged(source):
         with changing(source.project, None, even_archived=True):
             Document.objects.filter(pk__in=ids, state=State.STAGED).update(
                 state=Case(When(finished, Value(state)), default=Value(State.QUEUED)),
@@ -119,7 +117,6 @@ def publish(source: Source) -> None:
                 start=Case(When(~finished, revision)),
                 suggestion=Subquery(Suggestion.objects.filter(document=OuterRef("pk")).values("pk")),
             )
-        give_way()
 
 
 def settle(source: Source) -> None:
@@ -127,16 +124,9 @@ def settle(source: Source) -> None:
     if is_published(source):
         publish(source)
         return
-    for ids in batches(_staged(source), BATCH):
+    for ids in _staged(source):
         Document.objects.filter(pk__in=ids).only("pk").delete()
-        give_way()
     source.delete()
-
-
-def give_way() -> None:
-    """SQLite keeps no queue for its lock: a waiting save gets in only if it finds the lock free."""
-    if connection.vendor == "sqlite":
-        time.sleep(0.02)
 
 
 def annotate_waiting(source: Source, version: SchemaVersion, batch: Sequence[Admitted]) -> None:
@@ -172,5 +162,6 @@ def annotate_waiting(source: Source, version: SchemaVersion, batch: Sequence[Adm
             index_document(row)
 
 
-def _staged(source: Source) -> list[int]:
-    return list(source.documents.filter(state=State.STAGED).order_by("pk").values_list("pk", flat=True))
+def _staged(source: Source) -> Iterator[list[int]]:
+    ids = source.documents.filter(state=State.STAGED).values_list("pk", flat=True)
+    return paced(batches(sorted(ids), BATCH))

@@ -4,14 +4,14 @@ from sciannot.api import resource
 from sciannot.datasets import views
 from sciannot.datasets.api import exports, imports, queries
 
-API = "api/projects/<slug>"
+API = "api/projects/<slug:slug>"
 
 urlpatterns = [
-    path("projects/<slug>/import/", views.import_page, name="import"),
-    path("projects/<slug>/export/", views.export_page, name="export"),
-    path("projects/<slug>/statistics/", views.statistics_page, name="statistics"),
-    path("projects/<slug>/search/", views.search_page, name="search"),
-    path("projects/<slug>/search/consistency/", views.consistency_page, name="consistency"),
+    path("projects/<slug:slug>/import/", views.import_page, name="import"),
+    path("projects/<slug:slug>/export/", views.export_page, name="export"),
+    path("projects/<slug:slug>/statistics/", views.statistics_page, name="statistics"),
+    path("projects/<slug:slug>/search/", views.search_page, name="search"),
+    path("projects/<slug:slug>/search/consistency/", views.consistency_page, name="consistency"),
     path(f"{API}/imports/", resource(imports.start_import), name="api_imports"),
     path(f"{API}/exports/", resource(exports.start_export), name="api_exports"),
     path(f"{API}/jobs/<int:job_id>/file/", resource(exports.job_file), name="job_file"),

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from extraction.events import SCIEVENTS, Document, Event, Schema
 from extraction.formats.records import PREDICTED_KEY
 from sciannot.corpus.models import Revision
-from sciannot.datasets import spool, staging, storage
+from sciannot.datasets import staging, storage
 from sciannot.datasets.importing import store_documents
 from sciannot.datasets.models import Entry, FullText
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import cancel_job
 from sciannot.jobs.running import Interrupted, run_queued
+from sciannot.projects.changes import changing
 from tests.datasets.helpers import (
     PARSER,
     PLAIN,
@@ -201,14 +202,19 @@ def test_an_empty_project_takes_an_ontology_among_the_files(team, fields, taken)
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(staging, "BATCH", 2)
-    monkeypatch.setattr(spool, "_TOKENS_IN_MEMORY", 40)
     monkeypatch.setattr("sciannot.jobs.running.PROGRESS_SECONDS", 0)
 
 
 def on_turn(monkeypatch, number, action):
-    """Do something when the import pauses between two transactions for the given time."""
+    """Do something just before the import's transaction of that number."""
     turns = iter(range(1, 1000))
-    monkeypatch.setattr(staging, "give_way", lambda: next(turns) == number and action())
+
+    def interposed(*arguments, **options):
+        if next(turns) == number:
+            action()
+        return changing(*arguments, **options)
+
+    monkeypatch.setattr(staging, "changing", interposed)
 
 
 def test_nobody_sees_an_unfinished_import_and_cancelling_removes_it(team, monkeypatch, small_batches):
@@ -225,7 +231,7 @@ def test_nobody_sees_an_unfinished_import_and_cancelling_removes_it(team, monkey
     assert (states(team), team.project.sources.count()) == ({}, 0)
 
 
-@pytest.mark.parametrize("turn", [2, 6], ids=["while staging", "while publishing"])
+@pytest.mark.parametrize("turn", [2, 7], ids=["while staging", "while publishing"])
 def test_an_interrupted_import_ends_whole_and_without_duplicates(team, monkeypatch, small_batches, turn):
     seen = []
 
