@@ -37,7 +37,7 @@ Access = Callable[[User, dict[str, Any]], Any]
 """Takes its keys out of the URL's parts and returns the object that they name, if the user may have it."""
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_Shape = TypeVar("_Shape")
+_Shape = TypeVar("_Shape", bound=msgspec.Struct)
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def read_fields(fields: Mapping[str, Any], shape: type[_Shape]) -> _Shape:
     if any("\0" in value for value in values.values() if isinstance(value, str)):
         raise InputError("Text cannot hold the character U+0000.")
     if isinstance(fields, QueryDict):
-        for field in msgspec.structs.fields(shape):  # type: ignore[type-var, unused-ignore]
+        for field in msgspec.structs.fields(shape):
             if field.encode_name in values and isinstance(
                 msgspec.inspect.type_info(field.type), msgspec.inspect.ListType
             ):

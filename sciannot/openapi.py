@@ -33,7 +33,7 @@ class Described(AutoSchema):
     def get_tags(self) -> list[str]:
         return [(self._endpoint.function if self._endpoint else self.view).__module__.split(".")[1]]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return inspect.getdoc(self._endpoint.function) or "" if self._endpoint else super().get_description()
 
     def get_override_parameters(self) -> list[Any]:

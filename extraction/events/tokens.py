@@ -60,7 +60,7 @@ def locate(pieces: Sequence[str], text: str) -> list[Span]:
 
 def _fold(text: str) -> str:
     """Lower case that keeps every character's position and does not depend on its neighbours."""
-    return text.lower() if text.isascii() else text.replace("İ", "I").lower().replace("ς", "σ")  # noqa: RUF001
+    return text.lower() if text.isascii() else text.replace("İ", "I").lower().replace("ς", "σ")
 
 
 def split_sentences(text: str) -> list[str]:
@@ -74,6 +74,6 @@ def _sentencizer() -> "Language":
 
     pipeline = spacy.blank("en")
     for abbreviation in _ABBREVIATIONS:
-        pipeline.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[attr-defined]
+        pipeline.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])
     pipeline.add_pipe("sentencizer")
     return pipeline

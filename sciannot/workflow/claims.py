@@ -126,7 +126,7 @@ def can_revive(assignment: Assignment) -> bool:
         return False
     if assignment.task == Task.INSPECT:
         waiting = uninspected(assignment.project)
-        return waiting.filter(pk=assignment.subject_id, submission=assignment.baseline_id).exists()
+        return waiting.filter(inspections=assignment, submission=assignment.baseline_id).exists()
     queued = assignment.document.state == Document.State.QUEUED
     return queued and gets_official_work(assignment.project, assignment.user)
 

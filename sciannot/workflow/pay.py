@@ -80,7 +80,7 @@ def _line(kind: str, documents: int, seconds: float, rate: Rate | None) -> Line:
 
 
 def _total(lines: Iterable[Line]) -> Decimal:
-    return sum((line.amount or 0 for line in lines), Decimal("0.00"))
+    return sum((line.amount for line in lines if line.amount), Decimal("0.00"))
 
 
 def issue_statement(project: Project, actor: User | None, user_id: int, start: date, end: date) -> Statement:
@@ -136,4 +136,4 @@ def _csv(project: Project, due: Owed, start: date, end: date) -> str:
         ]
         for line in due.lines
     ]
-    return csv_text([head, *rows, [*who, "total", "", "", "", "", str(due.total), project.currency]])  # type: ignore[list-item]
+    return csv_text([head, *rows, [*who, "total", "", "", "", "", str(due.total), project.currency]])

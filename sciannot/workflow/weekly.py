@@ -52,7 +52,10 @@ def weekly_review(project: Project, week: date) -> WeeklyReview:
     outcomes = Counter(dict(project.reviews.filter(**during).values_list("outcome").annotate(n=Count("*"))))
     conflicts = project.conflicts.filter(week=week)
     counts = Counter({row[:3]: row[3] for row in conflicts.values_list(*_GROUP).annotate(n=Count("*"))})
-    frequent = {group: FrequentConflict(*group, count, []) for group, count in counts.most_common(FREQUENT)}
+    frequent = {
+        group: FrequentConflict(group[0], group[1], group[2], count, [])
+        for group, count in counts.most_common(FREQUENT)
+    }
     newest = Q(pk__in=[])
     for group in frequent:
         members = conflicts.filter(**dict(zip(_GROUP, group, strict=True)))

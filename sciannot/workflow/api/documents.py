@@ -62,11 +62,10 @@ def list_documents(project: Project, query: DocumentFilter) -> Page[DocumentRow]
         theirs = project.assignments.filter(user=query.person, task=Task.ANNOTATE).exclude(state="released")
         found = found.filter(pk__in=theirs.values("document"))
     count, page = one_page(found.order_by("id"), query.page)
-    fields = DocumentRow.__struct_fields__[:-1]
-    rows = {
-        row[0]: DocumentRow(*row[:-1], people=[row[-1]] if row[-1] else [])
-        for row in page.values_list(*fields, "annotator__username")
-    }
+    rows = {}
+    for row in page.values(*DocumentRow.__struct_fields__[:-1], "annotator__username"):
+        annotator = row.pop("annotator__username")
+        rows[row["id"]] = DocumentRow(**row, people=[annotator] if annotator else [])
     working = Assignment.objects.filter(document__in=rows, state__in=Assignment.LIVE).exclude(
         purpose=Purpose.CHECK
     )

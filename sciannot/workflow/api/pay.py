@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from sciannot.accounts.models import User
 from sciannot.api import Id, endpoint
@@ -56,7 +56,7 @@ def read_pay(project: Project, user: User) -> Pay:
     statements = project.statements.filter(_visible(project, user)).select_related("user").defer("csv")
     return Pay(
         project.currency,
-        [RateView(*row) for row in project.rates.order_by("id").values_list("kind", "unit", "amount")],
+        convert(list(project.rates.order_by("id")), list[RateView], from_attributes=True),
         pay.owed(project, project.work.filter(_visible(project, user))),
         [_statement(row) for row in statements.order_by("-id")],
     )

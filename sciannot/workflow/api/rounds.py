@@ -11,6 +11,7 @@ from sciannot.api import Id, endpoint
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow import agreement, pilots
+from sciannot.workflow.agreement import Agreement, PairAgreement
 from sciannot.workflow.models import Assignment, Case, Purpose, Round
 
 LARGEST_ROUND = 100
@@ -36,8 +37,8 @@ class RoundView(Struct):
     created_at: datetime
     people: list[str]
     documents: list[RoundDocument]
-    agreement: agreement.Agreement | None
-    pairs: list[agreement.PairAgreement]
+    agreement: Agreement | None
+    pairs: list[PairAgreement]
 
 
 def _view(project: Project, pilot: Round) -> RoundView:

@@ -123,7 +123,14 @@ def list_attempts(project: Project, user_id: int) -> list[Attempt]:
     fields = ["review__assignment", "purpose", "document__doc_id", "review__counted", "review__reason"]
     rows = project.comparisons.filter(first=user_id, second=None).order_by("id").values(*fields, *COUNTS)
     return [
-        Attempt(*(row[field] for field in fields[:4]), scores=f1_scores(row), feedback=row["review__reason"])  # type: ignore[misc]
+        Attempt(
+            row["review__assignment"],
+            row["purpose"],
+            row["document__doc_id"],
+            row["review__counted"],
+            f1_scores(row),
+            row["review__reason"],
+        )
         for row in rows
     ]
 
