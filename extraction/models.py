@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from extraction.errors import InputError
 from extraction.events import Document, Event, Nugget, Schema
+from extraction.identity import record_seen, seen_by, text_hash
 
 KINDS = {"exceeds": "extraction.exceeds"}
 CARD = "model.json"
@@ -141,7 +142,10 @@ def train(
 ) -> Card:
     """Train a model into `folder`. Without `dev` documents, some are borrowed from `documents`."""
     run = run or Run()
-    return _part(run.kind, "training").train(documents, dev, schema, folder, run, report, augment)
+    inherited = seen_by(run.start_from) if run.start_from else []
+    card = _part(run.kind, "training").train(documents, dev, schema, folder, run, report, augment)
+    record_seen(folder, [*inherited, *(text_hash(document.text) for document in documents)])
+    return card
 
 
 def estimate_minutes(tokens: int, run: Run, cores: int = 2) -> float:

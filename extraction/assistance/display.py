@@ -5,7 +5,7 @@ doubtful events are worth showing. A wrong argument costs two actions to remove,
 one key away as a completion, so doubtful arguments are not.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from extraction.models import Model
 LOWEST = 0.05
 """Predict down to this confidence, and every threshold can be tried without predicting again."""
 
+_ENOUGH_EVENTS = 500
 _STEPS = [step / 10 for step in range(1, 10)]
 
 
@@ -53,19 +54,21 @@ class Case(NamedTuple):
     predicted: Sequence[Event]
     completions: Sequence[set[_Filler]]
 
-    @classmethod
-    def of(cls, model: Model, document: Document) -> "Case":
-        predicted = model.analyse(document, LOWEST).events
-        completions = [
-            {
-                filler
-                for guess in model.complete(document, event.trigger, document.events)
-                if guess.type == event.type
-                for filler in _fillers(guess)
-            }
-            for event in document.events
-        ]
-        return cls(document.events, predicted, completions)
+
+def cases_of(model: Model, documents: Iterable[Document]) -> list[Case]:
+    """The first documents, until they hold enough events to choose two thresholds on."""
+
+    def offered(document: Document, event: Event) -> set[_Filler]:
+        guesses = model.complete(document, event.trigger, document.events)
+        return {filler for guess in guesses if guess.type == event.type for filler in _fillers(guess)}
+
+    cases: list[Case] = []
+    for document in documents:
+        if sum(len(case.gold) for case in cases) >= _ENOUGH_EVENTS:
+            break
+        completions = [offered(document, event) for event in document.events]
+        cases.append(Case(document.events, model.analyse(document, LOWEST).events, completions))
+    return cases
 
 
 def effort(case: Case, schema: Schema, thresholds: Thresholds | None) -> float:
@@ -80,12 +83,19 @@ def effort(case: Case, schema: Schema, thresholds: Thresholds | None) -> float:
         }
         cost = 2 + sum(entry.values())
         if start := starts.get(index):
-            had = _fillers(start)
-            repair: float = (start.type != event.type) + 2 * (start.trigger != event.trigger)
-            repair += 2 * len(had - entry.keys()) + sum(entry[filler] for filler in entry.keys() - had)
-            cost = min(cost, repair)
+            reshaping = (start.type != event.type) + 2 * (start.trigger != event.trigger)
+            cost = min(cost, reshaping + _mending(_fillers(start), entry))
         total += cost
     return total
+
+
+def _mending(had: set[_Filler], entry: dict[_Filler, float]) -> float:
+    """A wrong argument takes a click and a key, which delete it or, if it is nearly right, put it right."""
+    lacking, wrong = sorted(entry.keys() - had, key=str), had - entry.keys()
+    for role, offsets, _ in sorted(wrong, key=str):
+        if near := [filler for filler in lacking if filler[0] == role and set(filler[1]) & set(offsets)]:
+            lacking.remove(near[0])
+    return 2 * len(wrong) + sum(entry[filler] for filler in lacking)
 
 
 def _typing(schema: Schema, event: Event, filler: _Filler) -> float:

@@ -10,6 +10,7 @@ from extraction.models import Model
 
 _LEAST = 1e-9
 KEPT = 5
+SURPRISING = -log(0.05)
 
 
 class Doubt(Struct, frozen=True):
@@ -24,8 +25,8 @@ class Doubt(Struct, frozen=True):
 
 def doubts(model: Model, document: Document) -> list[Doubt]:
     """The few places in `document.events` that surprise the model most, the worst first."""
-    found = [*_unlikely(model, document), *_omitted(model.analyse(document, 0.5).events, document)]
-    return sorted(found, key=lambda doubt: -doubt.surprise)[:KEPT]
+    found = [*_unlikely(model, document), *_omitted(model.analyse(document, 0.9).events, document)]
+    return sorted((d for d in found if d.surprise > SURPRISING), key=lambda d: -d.surprise)[:KEPT]
 
 
 def risk(found: Sequence[Doubt]) -> float:

@@ -10,8 +10,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 
-from extraction.errors import InputError
 from extraction.assistance.doubts import Doubt
+from extraction.errors import InputError
 from extraction.events import MAX_TOKENS, Argument, Event
 from extraction.events.document import MAX_CHARACTERS
 from extraction.events.validation import offsets_fault

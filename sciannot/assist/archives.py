@@ -1,6 +1,5 @@
 """Models as zip files in the shared storage, and as folders on the machine that runs them."""
 
-import json
 import shutil
 import time
 import zipfile
@@ -11,21 +10,19 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 from uuid import uuid4
 
-import msgspec
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from filelock import FileLock
 
 from extraction.errors import InputError
+from extraction.identity import record_seen
 from extraction.models import CARD
 from sciannot.assist.models import ModelVersion
 from sciannot.projects.models import Project
 
 MOST_BYTES = 2**30
 MOST_FILES = 50
-SEEN = "seen.json"
-"""The text hashes of a model's training documents travel with it, so that another project can tell."""
 
 _SUFFIXES = {".json", ".safetensors", ".txt", ".model"}
 
@@ -36,7 +33,7 @@ def new_name(project_id: int) -> str:
 
 def store(project_id: int, folder: Path, seen: Sequence[str]) -> str:
     """Put a model's folder into the storage, and return its name there."""
-    (folder / SEEN).write_text(json.dumps(seen))
+    record_seen(folder, seen)
     with TemporaryFile(dir=folder.parent) as file:
         with zipfile.ZipFile(file, "w") as archive:
             for path in sorted(folder.iterdir()):
@@ -68,15 +65,6 @@ def _members(archive: zipfile.ZipFile, most_bytes: float) -> list[zipfile.ZipInf
     if sum(member.file_size for member in members) > most_bytes or len(members) > MOST_FILES:
         raise InputError(f"Once unpacked, the model is past the limit of 1 GB and {MOST_FILES} files.")
     return members
-
-
-def seen_by(folder: Path) -> list[str]:
-    try:
-        return msgspec.json.decode((folder / SEEN).read_bytes(), type=list[str])
-    except FileNotFoundError:
-        return []
-    except msgspec.DecodeError as error:
-        raise InputError(f"The model's {SEEN} is damaged: {error}") from error
 
 
 def folder_of(version: ModelVersion) -> Path:

@@ -8,7 +8,6 @@ from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
 from extraction.assistance.display import LOWEST, shown
-from extraction.assistance.ordering import most_instructive
 from extraction.errors import InputError
 from extraction.events import Event
 from sciannot.accounts.models import User
@@ -118,6 +117,8 @@ def needs_order(project: Project) -> bool:
 
 
 def order_queue(run: Run) -> dict[str, Any]:
+    from extraction.assistance.ordering import most_instructive  # numpy is for the model worker alone
+
     project = run.job.project
     version = active_version(project)
     if version is None:

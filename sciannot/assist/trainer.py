@@ -16,7 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from extraction import models
-from extraction.assistance.display import Case, Thresholds, effort, least_effort
+from extraction.assistance.display import Thresholds, cases_of, effort, least_effort
 from extraction.assistance.doubts import Doubt, doubts
 from extraction.errors import InputError
 from extraction.events import Document, Event, Schema, score
@@ -25,8 +25,6 @@ from sciannot.server.lifeline import end_with_parent
 
 PLAN, STATUS, OUTCOME, MODEL = "plan.json", "status.json", "outcome.json", "model"
 POINTS = 100
-# Enough to choose two thresholds, and each needs the model's completions.
-TUNING_EVENTS = 500
 
 _Shape = TypeVar("_Shape")
 
@@ -124,13 +122,11 @@ def carry_out(plan: Plan, reporter: Reporter) -> Outcome:
     if plan.run and not (plan.model / models.CARD).exists():
         run = replace(plan.run, threads=threads, resume=True)
         models.train(plan.train, plan.dev, plan.schema, plan.model, run, reporter.step)
-    model, outcome, cases = models.load_model(plan.model, threads), Outcome(), []
+    model, outcome = models.load_model(plan.model, threads), Outcome()
     model.predict(["A model that cannot read this sentence is of no use."])
-    for document in reporter.through(plan.dev, "Scoring"):
-        outcome.predicted.append(model.analyse(document).events)
-        if plan.tune and sum(len(case.gold) for case in cases) < TUNING_EVENTS:
-            cases.append(Case.of(model, document))
+    outcome.predicted = [model.analyse(document).events for document in reporter.through(plan.dev, "Scoring")]
     outcome.scores = f1(plan.dev, outcome.predicted)
+    cases = cases_of(model, reporter.through(plan.dev, "Choosing what to suggest")) if plan.tune else []
     if unaided := sum(effort(case, plan.schema, None) for case in cases):
         outcome.thresholds = least_effort(cases, plan.schema)
         outcome.effort = sum(effort(case, plan.schema, outcome.thresholds) for case in cases) / unaided

@@ -9,6 +9,7 @@ from django.core.files.storage import default_storage
 
 from extraction import models
 from extraction.errors import InputError
+from extraction.identity import seen_by
 from sciannot.assist import archives
 from sciannot.assist.material import annotated
 from sciannot.assist.models import ModelVersion, active_version, misfit
@@ -45,7 +46,7 @@ def check_upload(run: Run) -> dict[str, Any]:
             raise InputError(str(error).replace(str(folder), "the upload")) from error
         if reason := misfit(known, version.schema.schema):
             raise InputError(f"This model does not fit the project's schema: {reason}.")
-        version.seen = archives.seen_by(folder)
+        version.seen = seen_by(folder)
         seen = set(version.seen)
         texts = dict(Document.objects.filter(accepted__in=version.dev).values_list("accepted", "text_hash"))
         version.dev = [revision for revision in texts if texts[revision] not in seen]

@@ -3,7 +3,7 @@ from django.urls import path
 from sciannot.api import resource
 from sciannot.assist import api, views
 
-PAGES, API = "projects/<slug>/models/", "api/projects/<slug>/"
+PAGES, API = "projects/<slug:slug>/models/", "api/projects/<slug:slug>/"
 
 urlpatterns = [
     path(PAGES, views.models, name="models"),

@@ -28,6 +28,7 @@ from sciannot.corpus.models import Revision
 from sciannot.jobs.models import Job
 from sciannot.projects.access import access_project, project_page
 from sciannot.projects.models import DIRECTOR, Project
+from sciannot.workflow.visibility import blind_documents
 
 FORMS = {
     "inconsecutive": "Inconsecutive nuggets",
@@ -92,8 +93,14 @@ def _scores(pairs: Sequence[tuple[Document, tuple[Event, ...]]]) -> dict[str, An
 @project_page(DIRECTOR)
 def model(request: HttpRequest, project: Project, user: User, model_number: int) -> HttpResponse:
     version = get_object_or_404(project.model_versions, number=model_number)
-    pairs = list(_dev(version).values())
-    page = Paginator(pairs, 3).get_page(request.GET.get("page"))
+    dev = _dev(version)
+    pairs = list(dev.values())
+    hidden = set(
+        Revision.objects.filter(document__in=blind_documents(project, user)).values_list("pk", flat=True)
+    )
+    page = Paginator([pair for pk, pair in dev.items() if pk not in hidden], 3).get_page(
+        request.GET.get("page")
+    )
     context = {
         "project": project,
         "version": version,

@@ -1,7 +1,5 @@
 """What becomes of each record of an import: a new document, events for a waiting one, or nothing."""
 
-import hashlib
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -12,6 +10,7 @@ from extraction import events as event_model
 from extraction.events import Schema, validate
 from extraction.formats.reading import Record
 from extraction.formats.records import PREDICTED_KEY
+from extraction.identity import text_hash
 from sciannot.corpus.models import Document, Source
 from sciannot.datasets.notes import Notes, Topic
 from sciannot.projects.models import Project
@@ -57,12 +56,6 @@ class _Known(NamedTuple):
     text_hash: str
     title: int | None
     waiting: int | None = None
-
-
-def text_hash(text: str) -> str:
-    """The same for texts that differ only in spacing or case."""
-    plain = "".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return hashlib.md5(plain.encode(), usedforsecurity=False).hexdigest()
 
 
 class Intake:

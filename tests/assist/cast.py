@@ -10,9 +10,18 @@ from extraction.events import Argument, Document, Event
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import start_job
 
-METHODS = "parser tagger ranker decoder retriever segmenter aligner summariser".split()
-TASKS = "translation retrieval dialogue summarisation captioning tagging parsing alignment".split()
-PLACES = "news tweets patents novels lectures recipes reviews contracts".split()
+METHODS = ["parser", "tagger", "ranker", "decoder", "retriever", "segmenter", "aligner", "summariser"]
+TASKS = [
+    "translation",
+    "retrieval",
+    "dialogue",
+    "summarisation",
+    "captioning",
+    "tagging",
+    "parsing",
+    "alignment",
+]
+PLACES = ["news", "tweets", "patents", "novels", "lectures", "recipes", "reviews", "contracts"]
 
 
 def abstracts(count, labelled=True, start=0):

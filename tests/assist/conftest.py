@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -20,7 +21,9 @@ def model_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def archive(model_folder):
-    return archives.store(0, model_folder, [document.doc_id for document in abstracts(24)])
+    """The model in the storage. The hashes of the tests' documents are their ids."""
+    copy = shutil.copytree(model_folder, model_folder.with_name("copy"))
+    return archives.store(0, copy, [document.doc_id for document in abstracts(24)])
 
 
 @pytest.fixture

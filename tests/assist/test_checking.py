@@ -39,14 +39,15 @@ def test_a_director_sees_probable_mistakes_but_none_in_dev_test_or_gold(team):
     follow_acceptances()
     run_queued()
     listed = team.director.get("mistakes/")
-    assert [row["document"] for row in listed] == [wrong.pk, sound.pk]
+    assert [row["document"] for row in listed] == [wrong.pk]
+    assert Opinion.objects.get(revision=sound.accepted).risk == 0
     assert listed[0]["doubts"][0]["message"].startswith("PRP “propose”: Content “table”")
     assert (
         '<mark class="argument">table</mark>'
         in team.director.browser().get("/projects/acl/models/mistakes/").text
     )
     team.director.call("DELETE", f"mistakes/{wrong.pk}/")
-    assert [row["document"] for row in team.director.get("mistakes/")] == [sound.pk]
+    assert team.director.get("mistakes/") == []
 
 
 def test_a_cross_check_judges_each_document_with_a_model_that_has_not_seen_it(team, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from extraction.identity import seen_by, text_hash
 from sciannot.assist import archives, training
 from sciannot.assist.models import ModelVersion
 from sciannot.assist.trainer import Outcome
@@ -119,6 +120,10 @@ def test_a_model_moves_to_another_project_and_is_judged_there_on_what_it_has_not
     assert (scores["documents"], scores["TC"]) == (2, 100)
     page = other.director.browser().get("/projects/other/models/compare/?first=1&second=1").text
     assert "F1 on the 3 dev documents" in page and "PRP, AC" in page
+
+
+def test_a_model_from_the_command_line_says_which_texts_it_has_learnt(model_folder):
+    assert seen_by(model_folder) == sorted(text_hash(document.text.upper()) for document in abstracts(24))
 
 
 def test_a_bad_upload_is_refused_with_the_reason_and_leaves_no_file(team, model_folder, monkeypatch):

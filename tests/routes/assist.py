@@ -8,15 +8,33 @@ from tests.routes.route import Route
 ROUTES = [
     *(
         Route(name)
-        for name in (
-            "models model model_documents try_model mistakes worth "
-            "api_models api_model download_model assistance api_worth api_mistakes"
-        ).split()
+        for name in [
+            "models",
+            "model",
+            "model_documents",
+            "try_model",
+            "mistakes",
+            "worth",
+            "api_models",
+            "api_model",
+            "download_model",
+            "assistance",
+            "api_worth",
+            "api_mistakes",
+        ]
     ),
     Route("compare_models", body={"first": 1, "second": 1}),
     *(
         Route(name, method="POST")
-        for name in "try_model api_models upload_model activate_model test_model pre_annotate api_mistakes".split()
+        for name in [
+            "try_model",
+            "api_models",
+            "upload_model",
+            "activate_model",
+            "test_model",
+            "pre_annotate",
+            "api_mistakes",
+        ]
     ),
     Route("predict", method="POST", body={"text": "We propose a parser."}),
     Route("assistance", method="PATCH", body={"automatic": False}),
