@@ -20,6 +20,8 @@ STEPS = {
     "phee": {25: 150, 50: 150, 100: 200, 270: 250, 2898: 800},
 }
 MOST_DEV = 200
+# Checks on dev would otherwise take longer than such short runs.
+CHECKED_ON = {"cancer-genetics": 10, "phee": 60}
 
 
 @dataclass
@@ -48,5 +50,5 @@ class Corpus:
             steps = STEPS[self.name][len(documents)]
             print(f"Training {folder} for {steps} steps.", file=sys.stderr)
             run = models.Run(preset="fast", steps=steps, seed=seed, threads=1, resume=True)
-            models.train(documents, self.dev, self.schema, folder, run)
+            models.train(documents, self.dev[: CHECKED_ON[self.name]], self.schema, folder, run)
         return folder

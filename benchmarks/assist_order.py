@@ -10,7 +10,7 @@ from extraction.assistance.ordering import most_instructive
 from extraction.events import score
 from extraction.models import load_model
 
-FIRST, SEEDS = 25, 3
+FIRST, SEEDS = 25, 2
 
 
 def run(shared: Path, figures: Figures) -> None:

@@ -117,9 +117,10 @@ def upload(project: Project, user: User, request: Request) -> Version:
     """Add a model: a zip of its folder, as the multipart field `file`."""
     if int(request.headers.get("Content-Length") or 0) > MOST_BYTES:
         raise InputError("The file is larger than the limit of 1 GB.")
-    if "file" not in request.FILES:
+    file = request.FILES.get("file")
+    if file is None:
         raise InputError("Send the model's zip file as the form field `file`.")
-    return read_version(versions.start_upload(project, user, request.FILES["file"]))
+    return read_version(versions.start_upload(project, user, file))
 
 
 @endpoint("POST", access_version)

@@ -105,7 +105,8 @@ def misfit(known: Schema, present: Schema) -> str:
         for role, fillers in roles.items():
             if role not in present.event_types[code]:
                 return f"it knows the role {role} of {code}, which the schema does not have"
-            for filler in fillers or (None, *known.nugget_types):
+            anything: tuple[str | None, ...] = (None, *known.nugget_types)
+            for filler in fillers or anything:
                 if not present.allows(code, role, filler):
                     return f"it fills {role} of {code} with {filler or 'untyped words'}, which the schema forbids"
     return ""

@@ -33,7 +33,7 @@ SMALLEST_CHUNK = 100
 
 def lacking(documents: Sequence[Document], version: ModelVersion) -> list[Document]:
     """Those whose suggestion is neither this version's nor one that a director imported."""
-    held = Suggestion.objects.filter(pk__in=[document.suggestion_id for document in documents])
+    held = Suggestion.objects.filter(pk__in=[row.suggestion_id for row in documents if row.suggestion_id])
     good = set(held.filter(Q(model=version.number) | Q(model=None)).values_list("pk", flat=True))
     return [document for document in documents if document.suggestion_id not in good]
 
@@ -126,8 +126,8 @@ def order_queue(run: Run) -> dict[str, Any]:
     ids = list(_unstarted(project).values_list("pk", flat=True))
     pool = list(project.documents.filter(pk__in=random.sample(ids, min(POOL, len(ids)))))
     analyses = []
-    for document in pool:
-        run.progress(len(analyses), len(pool), f"Reading with version {version.number}")
+    for done, document in enumerate(pool):
+        run.progress(done, len(pool), f"Reading with version {version.number}")
         analyses.append(warm(version).analyse(document.content))
     with changing(project, None):
         if preferences_of(project).uncertain_first:

@@ -3,6 +3,7 @@
 from typing import IO, Any
 
 from django.core.exceptions import PermissionDenied
+from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import Max
 from django.utils import timezone
@@ -96,7 +97,7 @@ def start_training(
     return version
 
 
-def start_upload(project: Project, actor: User | None, file: IO[bytes]) -> ModelVersion:
+def start_upload(project: Project, actor: User | None, file: "IO[bytes] | File[bytes]") -> ModelVersion:
     """Queue the checking of a zipped model. It is not used until a director activates it."""
     name = default_storage.save(archives.new_name(project.pk), file)
     try:

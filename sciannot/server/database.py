@@ -1,6 +1,7 @@
 """Making the database ready for a command or the server."""
 
 import os
+import sys
 
 import django
 from django.conf import settings
@@ -25,6 +26,20 @@ def prepare_database() -> None:
             # Other machines do not see our lock file. This lock lasts until the connection is closed.
             connection.cursor().execute("SELECT pg_advisory_lock(hashtext('sciannot migrate'))")
         executor = MigrationExecutor(connection)
+        applied = executor.loader.applied_migrations
+        if later := set(applied) - set(executor.loader.disk_migrations):
+            raise InputError(
+                f"The database comes from a later release of SciAnnot (it has {'.'.join(min(later))})."
+                " Upgrade, or restore an earlier backup into a new home."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            if applied and settings.BACKUPS_KEPT:
+                from sciannot.backups.automatic import back_up
+
+                print(f"Upgrading the database. Its backup is {back_up('before-upgrade')}", file=sys.stderr)
+            migrate()
         connection.close()
+
+
+def migrate() -> None:
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

@@ -2,9 +2,12 @@
 
 import os
 import secrets
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
+
+from extraction.errors import InputError
 
 
 def home_folder() -> Path:
@@ -22,3 +25,11 @@ def stored_secret_key(home: Path) -> str:
         if not path.read_text():
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
+
+
+def sole_use(home: Path, refusal: str) -> AbstractContextManager[object]:
+    """The lock that a server, or a restore, holds on its home."""
+    try:
+        return FileLock(home / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(refusal) from None

@@ -4,24 +4,23 @@ import ipaddress
 import signal
 import socket
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import click
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from filelock import FileLock, Timeout
 
 from extraction.errors import InputError
 from sciannot.accounts.links import first_account_link
 from sciannot.jobs.broker import reset_embedded_broker
+from sciannot.server.home import sole_use
 from sciannot.server.supervisor import supervised_workers
 
 
 def serve(host: str, port: int, *, demo: bool) -> None:
     """Serve until SIGINT, SIGTERM or SIGHUP."""
-    with _sole_server(), _listen(host, port) as listener:
+    busy = f"SciAnnot is already serving {settings.HOME}. Stop it, or set SCIANNOT_HOME to another folder."
+    with sole_use(settings.HOME, busy), _listen(host, port) as listener:
         address = settings.PUBLIC_URL or _local_address(host, listener)
         reset_embedded_broker()
         stop = threading.Event()
@@ -55,18 +54,6 @@ def announce(address: str) -> None:
     click.echo(f"SciAnnot is at {address}/ and keeps its data in {settings.HOME}")
     if link := first_account_link():
         click.echo(f"Create the first account with this one-time link:\n\n    {address}{link}\n")
-
-
-@contextmanager
-def _sole_server() -> Iterator[None]:
-    try:
-        lock = FileLock(settings.HOME / "serve.lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            f"SciAnnot is already serving {settings.HOME}. Stop it, or set SCIANNOT_HOME to another folder."
-        ) from None
-    with lock:
-        yield
 
 
 def _listen(host: str, port: int) -> socket.socket:
