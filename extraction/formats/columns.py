@@ -19,6 +19,9 @@ _NAMES = {
 FIELDS = tuple(_NAMES)
 _KNOWN = {name for names in _NAMES.values() for name in names.split()}
 
+# What spreadsheets and data frames write for a missing value.
+_PLACEHOLDER = re.compile(r"|-|#?N/?A|n/a|NaN|nan|NULL|null|None|#[A-Z/0]+[!?]")
+
 Columns = dict[str, list[str]]
 
 
@@ -60,7 +63,8 @@ def no_abstracts(headers: Iterable[str]) -> str:
 
 def abstract_from(place: str, row: Mapping[str, object], columns: Columns) -> Abstract:
     def value(field: str) -> str:
-        return next(filter(None, (cell_text(row.get(header)) for header in columns.get(field, ()))), "")
+        cells = (cell_text(row.get(header)) for header in columns.get(field, ()))
+        return next((cell for cell in cells if not _PLACEHOLDER.fullmatch(cell)), "")
 
     return Abstract(
         place,

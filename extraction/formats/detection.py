@@ -22,6 +22,10 @@ class UnknownFormat(InputError):
     """A file that is none of ours. Inside a folder or archive it is passed over."""
 
 
+class EmptyFile(UnknownFormat):
+    """Passed over even if it was named, as an export's empty split may be."""
+
+
 _SIGNATURES = {
     b"%PDF": "it is a PDF; export the abstracts from a reference manager, or paste their text",
     b"\x1f\x8b": "it is compressed with gzip; unpack it first",
@@ -47,7 +51,10 @@ def detect(file: File, options: Options) -> Format:
     except InputError as error:
         raise UnknownFormat(str(error)) from error
     if "\0" in head:
-        raise UnknownFormat("it is not a text file")
+        line = head.count("\n", 0, head.index("\0")) + 1
+        raise UnknownFormat(f"it is not a text file: line {line} holds a NUL character")
+    if not head.strip() and file.size < 1000:
+        raise EmptyFile("it is empty")
     for each in (
         json_records,
         anthology,
@@ -68,6 +75,6 @@ def detect(file: File, options: Options) -> Format:
         return delimited
     if file.suffix in (".json", ".jsonl"):
         return json_records
-    if file.suffix in (".bib", ".ris", ".nbib", ".xml", ".xlsx", ".zip") and head.strip():
+    if file.suffix in (".bib", ".ris", ".nbib", ".xml", ".xlsx", ".zip"):
         raise InputError(f"it holds no {file.suffix} records, nor those of another format that can be read")
     return text

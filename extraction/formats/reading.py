@@ -14,7 +14,7 @@ from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Document, Schema
 from extraction.formats import brat, text
 from extraction.formats.choices import check_applied, check_options
-from extraction.formats.detection import UnknownFormat, detect
+from extraction.formats.detection import EmptyFile, UnknownFormat, detect
 from extraction.formats.files import STANDOFF_SUFFIXES, File, find_files
 from extraction.formats.records import Abstract, Entries, LeftOut, Options, Parsed, Source, text_id
 from extraction.formats.report import Report
@@ -94,7 +94,7 @@ class Reading:
         try:
             yield from self._brat(file, annotations) if annotations else self._single(file)
         except UnknownFormat as error:
-            yield LeftOut("", str(error), broken=file.named)
+            yield LeftOut("", str(error), broken=file.named and not isinstance(error, EmptyFile))
         except InputError as error:
             yield LeftOut("", f"{error}", broken=True)
         except UnicodeError:

@@ -6,7 +6,7 @@ from extraction.formats.tagged import TaggedFormat
 
 RIS = TaggedFormat(
     "RIS",
-    re.compile(r"([A-Za-z][A-Za-z0-9](?=  -)|[A-Z][A-Z0-9]) {1,2}-(?:\s(.*)|$)"),
+    re.compile(r"([A-Za-z][A-Za-z0-9](?=  -)|[A-Z][A-Z0-9])\s{1,2}[-–—](?:\s(.*)|$)"),
     first="TY",
     text=("AB", "N2"),
     doc_id=("DO", "AN"),
@@ -16,7 +16,7 @@ RIS = TaggedFormat(
 )
 WEB_OF_SCIENCE = TaggedFormat(
     "Web of Science plain text",
-    re.compile(r"([A-Z][A-Z0-9])(?: (.*)|\s*$)"),
+    re.compile(r"([A-Z][A-Z0-9])(?:\s(.*)|$)"),
     first="PT",
     text=("AB",),
     doc_id=("DI", "UT"),
@@ -26,7 +26,7 @@ WEB_OF_SCIENCE = TaggedFormat(
 )
 ENDNOTE_TAGGED = TaggedFormat(
     "EndNote tagged text",
-    re.compile(r"(%\S) (.*)"),
+    re.compile(r"(%\S)\s(.*)"),
     first="%0",
     text=("%X",),
     doc_id=("%R",),

@@ -49,7 +49,9 @@ class Card:
         """The document without its source file's other keys, which may name people and would not load."""
         self.splits.setdefault(split, Counts()).add(document)
         suggested = Counter(revision.origins.values())
-        rest = "imported" if revision.kind == Revision.Kind.IMPORT else "typed"
+        carried = revision.kind in (Revision.Kind.SCHEMA_CHANGE, Revision.Kind.RESTORATION)
+        imported = revision.kind == Revision.Kind.IMPORT or (carried and not revision.document.annotator_id)
+        rest = "imported" if imported else "typed"
         self.origins += suggested + Counter({rest: len(document.events) - suggested.total()})
         kept = {}
         if isinstance(provenance := document.extra.get(PROVENANCE_KEY), str):

@@ -43,7 +43,7 @@ def in_context(document: Document, nugget: Nugget) -> Context:
         else:
             runs.append([offset, offset])
     text, spans = document.text, document.spans
-    first, last = runs[0][0], runs[-1][1]
+    first, last = nugget[0], max(nugget)
     start, end = max(first - _AROUND, 0), min(last + _AROUND, len(spans) - 1)
     return Context(
         doc_id=document.doc_id,

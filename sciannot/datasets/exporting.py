@@ -61,7 +61,7 @@ class Export:
         return ExportReport(format_, sizes, self._events, self._left_out, lost)
 
     def _documents(self, split: str, watch: Watch | None) -> Iterator[event_model.Document]:
-        fields = ("kind", "schema", "packed", "document__packed", *["origins"] * bool(watch))
+        fields = ("kind", "schema", "packed", "document__packed", "document__annotator", "origins")
         for ids in batches(self._revisions[split], 500):
             self._progress(self._written, self.size, f"Writing {split}")
             revisions = Revision.objects.select_related("document").only(*fields).in_bulk(ids)

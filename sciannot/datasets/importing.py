@@ -14,7 +14,7 @@ from sciannot.datasets import staging
 from sciannot.datasets.bulk import batches, paced
 from sciannot.datasets.intake import RULES, Admitted, Arrival, Intake, Outcome
 from sciannot.datasets.notes import Group, Notes
-from sciannot.datasets.spool import Spool
+from sciannot.datasets.spool import Spool, SpooledRecords
 from sciannot.projects.access import require
 from sciannot.projects.changes import audit, changing, refuse_if_archived
 from sciannot.projects.models import DIRECTOR, Project
@@ -65,7 +65,7 @@ class Import:
         refuse_if_archived(project)
         self.report, self.notes = ImportReport(), Notes()
         self._project, self._actor, self._choices, self._progress = project, actor, choices, progress
-        self._spool = Spool([])
+        self._spool = SpooledRecords([])
         self._ontology: Schema | None = None
 
     def read(self, reading: Reading) -> None:
@@ -85,7 +85,7 @@ class Import:
             self.report.notes = self.notes.groups()
 
     def take(self, found: Iterable[Record]) -> None:
-        self._spool = Spool(found)
+        self._spool = SpooledRecords(found)
 
     def preview(self) -> None:
         for _ in self._admitted(self._schema(None), None):
@@ -97,9 +97,11 @@ class Import:
         schema, version = self._schema(source), project.schema
         if schema != version.schema:
             version = new_version(schema, self._actor, version, note=f"Taken from {source.name}")
-        stage, waiting = staging.Stage(source, version), list[Admitted]()
+        stage, waiting = staging.Stage(source, version), Spool(Admitted)
         for batch in batches(self._admitted(schema, source), staging.BATCH):
-            waiting += [each for each in batch if each.waiting]
+            for each in batch:
+                if each.waiting:
+                    waiting.add(each)
             if not resumed:
                 stage.add([each for each in batch if not each.waiting])
         if not resumed:

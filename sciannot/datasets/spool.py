@@ -1,7 +1,8 @@
-"""Records put aside as they are read, so that a fault in the last is known before the first is stored."""
+"""Putting things aside in a temporary file, so that memory stays flat however large an import is."""
 
 import tempfile
 from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -9,22 +10,37 @@ from extraction.events import Document
 from extraction.formats.reading import Record
 from extraction.formats.records import Source
 
-_decode = msgspec.json.Decoder(tuple[Document, int, str, str]).decode
+_Item = TypeVar("_Item")
 
 
-class Spool:
-    def __init__(self, records: Iterable[Record]) -> None:
-        self._sources: dict[int, Source] = {}
+class Spool(Generic[_Item]):
+    """First add, then iterate."""
+
+    def __init__(self, shape: type[_Item]) -> None:
+        self._decode = msgspec.json.Decoder(shape).decode
         self._file = tempfile.SpooledTemporaryFile(2**25)  # noqa: SIM115 (it lives as long as this object)
         self.size = 0
+
+    def add(self, item: _Item) -> None:
+        self.size += 1
+        self._file.write(msgspec.json.encode(item) + b"\n")
+
+    def __iter__(self) -> Iterator[_Item]:
+        self._file.seek(0)
+        return map(self._decode, self._file)
+
+
+class SpooledRecords:
+    """Records read to their end, so that a fault in the last is known before the first is stored."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self._sources: dict[int, Source] = {}
+        self._spool = Spool(tuple[Document, int, str, str])
         for record in records:
-            self.size += 1
             self._sources[id(record.source)] = record.source
-            line = msgspec.json.encode((record.document, id(record.source), record.file, record.place))
-            self._file.write(line + b"\n")
+            self._spool.add((record.document, id(record.source), record.file, record.place))
+        self.size = self._spool.size
 
     def __iter__(self) -> Iterator[Record]:
-        self._file.seek(0)
-        for line in self._file:
-            document, source, file, place = _decode(line)
+        for document, source, file, place in self._spool:
             yield Record(document, self._sources[source], file, place)

@@ -27,6 +27,7 @@ SAVED = {
     "Windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old Mac line ends": lambda text: text.replace("\n", "\r").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
+    "through a word processor": lambda text: text.replace("  - ", "\u00a0 – ").encode(),
     "empty lines around": lambda text: f"\n\n{text}\n\n".encode(),
 }
 
@@ -59,6 +60,12 @@ def test_tables_as_people_save_them(content):
 
 def test_a_number_in_a_sheet_is_an_id_without_decimals():
     assert [d.doc_id for d in reading_of(workbook()).documents()] == ["2021", "2022"]
+
+
+def test_a_placeholder_is_an_empty_cell():
+    reading = reading_of("DOI,PMID,Title,Abstract\nn/a,7,NaN,We test.\n10.1/a,8,Lost,#REF!\n")
+    assert [(d.doc_id, d.title) for d in reading.documents()] == [("7", "")]
+    assert reading.report.reasons() == {"it has no abstract": 1}
 
 
 def test_columns_can_be_chosen_and_a_misspelt_one_is_refused():
@@ -104,7 +111,7 @@ def test_a_text_file_is_one_abstract_or_one_for_each_paragraph():
         ('[{"abstract": "a \\u0000 b"}]', "record 1: it holds a NUL character"),
         (b"%PDF-1.7", "it is a PDF"),
         (b"PK\x03\x04cut", "the zip archive is damaged"),
-        (b"", "no abstracts|no records"),
+        (b"", "it is empty"),
     ],
     ids=range(15),
 )
