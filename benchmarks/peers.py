@@ -34,7 +34,7 @@ _OFFLINE = {
     "FRONTEND_SENTRY_DSN": "",
 }
 # Some of its views fetch from the web whatever the settings, so its Python may resolve loopback only.
-_LOOPBACK_ONLY = """\
+LOOPBACK_ONLY = """\
 import sys
 
 def refuse(event, arguments):
@@ -106,14 +106,14 @@ class Peer:
 @contextmanager
 def label_studio() -> Iterator[Peer]:
     """A new Label Studio on loopback, with its default SQLite, until the block ends."""
-    program = _installed()
+    program = installed("label-studio", VERSION)
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     peer = Peer(port)
     with tempfile.TemporaryDirectory(prefix="sciannot-peer-") as home:
         log = Path(home, "server.log")
-        Path(home, "sitecustomize.py").write_text(_LOOPBACK_ONLY)
+        Path(home, "sitecustomize.py").write_text(LOOPBACK_ONLY)
         folders = dict.fromkeys(("HOME", "PYTHONPATH", "LABEL_STUDIO_BASE_DATA_DIR"), home)
         address = ["--internal-host", "127.0.0.1", "--port", str(port)]
         account = ["--username", peer.email, f"--password={peer.password}"]
@@ -162,16 +162,18 @@ def label_studio_task(document: Document) -> dict[str, Any]:
     return {"data": {"text": document.text}, "annotations": annotations}
 
 
-def _installed() -> Path:
-    venv = CACHE / f"label-studio-{VERSION}"
+def installed(package: str, version: str, *constraints: str) -> Path:
+    """The peer's program, in an environment of its own."""
+    venv = CACHE / f"{package}-{version}"
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "install.lock"):
         if not (venv / "complete").exists():
-            print(f"Installing Label Studio {VERSION} in {venv}", file=sys.stderr)
-            install = [str(venv / "bin" / "python"), "-m", "pip", "install", "-q", f"label-studio=={VERSION}"]
+            print(f"Installing {package} {version} in {venv}", file=sys.stderr)
+            pip = [str(venv / "bin" / "python"), "-m", "pip"]
+            install = [*pip, "install", "-q", f"{package}=={version}", *constraints]
             for command in ([sys.executable, "-m", "venv", str(venv)], install):
                 done = subprocess.run(command, capture_output=True, text=True)
                 if done.returncode:
-                    raise PeerUnavailable(f"Label Studio did not install: {done.stderr[-500:]}")
+                    raise PeerUnavailable(f"{package} did not install: {done.stderr[-500:]}")
             (venv / "complete").touch()
-    return venv / "bin" / "label-studio"
+    return venv / "bin" / package

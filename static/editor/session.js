@@ -2,6 +2,7 @@
 import { counted, unnumbered } from "./model/labels.js";
 import { Screen } from "./screen.js";
 import { Activity } from "./server/activity.js";
+import { Backups } from "./server/backups.js";
 import { call, Failure, randomName } from "./server/http.js";
 import { lookups } from "./server/lookups.js";
 import { Saver } from "./server/saver.js";
@@ -25,7 +26,12 @@ export class Session {
     this.task = boot.task;
     this.invited = boot.user.first_time && boot.task === "annotate";
     this.screen = new Screen(root, boot, (action) => this.dispatch(action));
-    this.lookUp = lookups(boot, (change) => this.#state && this.#set(change(this.#state)));
+    this.lookUp = lookups(boot, (change) => {
+      const changes = this.#state ? change(this.#state) : {};
+      this.#set(changes);
+      // The editor makes no such fault itself.
+      if (changes.check?.problems.some(({ rule, role }) => rule === "event_type" || role)) this.#followSchema();
+    });
     addEventListener("online", () => this.#saver?.flush());
     document.addEventListener("visibilitychange", () => this.#saver?.flush());
     addEventListener("beforeunload", (event) => {
@@ -83,9 +89,17 @@ export class Session {
       if (left) this.#state = { ...this.#state, work: left.work, save: { status: "closed", detail: "This assignment was closed before your last edits were saved." } };
     } else if (left?.follows) {
       this.#apply({ type: "restore", work: left.work });
+      if (saver.schemaVersion !== assignment.schema_version) this.#followSchema();
       this.#set({ message: { text: "Edits that had not been saved were recovered from this browser.", refusal: false } });
     } else if (left) this.#set({ rival: left.work, save: { status: "clash", detail: "" } });
     this.#draw();
+  }
+
+  /** If the directors have changed the schema, save, which carries the work over, and load the page anew. */
+  async #followSchema() {
+    const saver = this.#saver;
+    const present = saver && await call("GET", saver.path).catch(() => null);
+    if (present && present.schema_version !== saver.schemaVersion && await saver.flush() && saver === this.#saver) location.reload();
   }
 
   /** Nothing can be edited meanwhile. On failure the screen stays as it was, and says why. @param {Action} action */
@@ -107,6 +121,7 @@ export class Session {
         ...(error.passing && action.asked && { prompt: { ...action.asked, text: action.text } }),
         ...(error.status === 400 && action.type === "submit" && this.#state.check.problems.length && { panel: "problems" }),
       });
+      if (error.status === 400) this.#followSchema();
       if (error.status === 409 && action.type === "submit") this.#saver?.compare();
     } finally {
       this.#handingOver = false;
@@ -178,6 +193,12 @@ export class Session {
       const { assignment: { document: { doc_id } }, work } = /** @type {State} */ (this.#state);
       const href = URL.createObjectURL(new Blob([JSON.stringify([{ doc_id, events: work.events }])], { type: "application/json" }));
       Object.assign(document.createElement("a"), { href, download: `${doc_id}.json` }).click();
+    },
+
+    discard: () => {
+      this.#saver = null;
+      new Backups(this.boot, /** @type {State} */ (this.#state).assignment).dropOthers();
+      location.reload();
     },
 
     practise: async () => {

@@ -79,7 +79,7 @@ interface Lesson { number: number; of: number; text: string }
 /** What the page shows while no document is open. */
 interface Idle { title: string; text: string; previous: Previous | null }
 /** An edit that the server has not confirmed. `sent` is the save that was under way, which may have landed. */
-interface Backup { version: number; work: Work; sent: Work | null }
+interface Backup { version: number; schema: number; work: Work; sent: Work | null }
 
 interface State extends Snapshot {
   schema: Schema; assignment: Assignment;
@@ -125,12 +125,12 @@ interface Command {
   action(state: State, geometry?: Geometry): Action | null | undefined | false | 0 | "";
 }
 
-interface View { tag: string; props: Record<string, any>; children: Child[] }
+interface View { tag: string; identity: string; props: Record<string, any>; children: Child[] }
 type Child = View | string;
 type Children = Child | null | undefined | false | 0 | Children[];
 /** A stretch of one line of the text, in pixels from its left edge. */
 interface Box { left: number; right: number; line: number }
 /** Where the words lie: the boxes of each token, and the tokens of each line. */
 interface Geometry { boxes: Box[][]; lines: number[][]; lineHeight: number; width: number; labelFont: string }
-/** A code or tag over the text. One that is `spare` gives way where room is short. */
-interface Label { text: string; box: Box; class: string; action?: Action; title?: string; token?: number; spare?: boolean }
+/** A code or tag over the text. One that is `spare` gives way where room is short. `key` tells apart labels that look alike. */
+interface Label { text: string; key?: string; box: Box; class: string; action?: Action; title?: string; token?: number; spare?: boolean }

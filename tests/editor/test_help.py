@@ -22,7 +22,8 @@ def test_suggestions_are_accepted_edited_rejected_or_left_out(desk):
     expect(editor.page.locator(".event.suggested")).to_have_count(5)
     expect(editor.page.locator(".focused .badge")).to_have_text("suggested 75%")
     assert desk.draft(editor) == []
-    editor.press("Enter", "Enter", "Delete", ".", "m")
+    editor.press("Enter", "Enter", "Delete", ".", "m", "Enter")
+    expect(editor.page.locator(".focused.suggested")).to_have_attribute("data-type", "WKS")
     editor.saved()
     editor.page.reload()
     expect(editor.page.locator(".event.suggested")).to_have_attribute("data-type", "WKS")

@@ -13,18 +13,24 @@ from tests.editor.desk import records
 ROOT = Path(__file__).resolve().parents[2]
 SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 150)} ${failureSummary}`))"""
+  .flatMap(({ id, nodes }) => nodes
+    .map(({ html, failureSummary }) => `${id}: ${html.slice(0, 150)} ${failureSummary}`))"""
 COLLISIONS = """() => {
-  const boxes = (selector) => [...document.querySelectorAll(selector)].flatMap((node) => [...node.getClientRects()].map((box) => ({ node, box })));
+  const boxes = (selector) => [...document.querySelectorAll(selector)]
+    .flatMap((node) => [...node.getClientRects()].map((box) => ({ node, box })));
   const labels = boxes(".labels .label");
-  const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0.5 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.5;
+  const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0.5
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.5;
   const others = [...labels, ...boxes("#words span")];
   return labels.flatMap((label) => others.filter((other) => other !== label && meet(label.box, other.box))
     .map(({ node }) => `${label.node.textContent} meets ${node.textContent}`));
 }"""
 PLACES = "[...document.querySelectorAll('#words span')].map(({ offsetLeft, offsetTop }) => [offsetLeft, offsetTop])"
 OUT_OF_REACH = """[...document.querySelectorAll(".topbar button, .choices, .reading-pane, .cards")]
-  .filter((node) => { const box = node.getBoundingClientRect(); return box.right > innerWidth + 1 || box.bottom > innerHeight + 1 || box.height < 20; })
+  .filter((node) => {
+    const box = node.getBoundingClientRect();
+    return box.right > innerWidth + 1 || box.bottom > innerHeight + 1 || box.height < 20;
+  })
   .map((node) => node.outerHTML.slice(0, 80))"""
 
 

@@ -46,11 +46,14 @@ def test_random_edits_under_a_large_schema(desk, cancer_genetics):
 
 
 ATTEMPTS = """async (combinations) => {
-  const { initialState, reduce } = await import(new URL("state/reducer.js", document.querySelector("script[type=module]").src));
+  const base = document.querySelector("script[type=module]").src;
+  const { initialState, reduce } = await import(new URL("state/reducer.js", base));
   const { schema, assignment } = JSON.parse(document.getElementById("boot").textContent);
   return combinations.map(([eventType, role, filler]) => {
     const argument = { argument_type: role, offsets: [2], nugget_type: filler };
-    const actions = [{ type: "select", token: 1 }, { type: "newEvent", eventType }, { type: "attach", event: "t1", argument }];
+    const actions = [
+      { type: "select", token: 1 }, { type: "newEvent", eventType }, { type: "attach", event: "t1", argument },
+    ];
     const { work, message } = actions.reduce(reduce, initialState(schema, { ...assignment, events: [] }, "t"));
     return work.events[0].arguments.length === 1 && !message;
   });

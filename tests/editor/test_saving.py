@@ -1,15 +1,18 @@
 """No work is lost, whatever happens to the network, the login, the server or the tab."""
 
+import json
 import re
 
 import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from extraction.events import Event
+from extraction.events import SCIEVENTS, Event, Schema
+from extraction.events.renames import Renames
 from extraction.formats.scievents import write_documents
 from sciannot.corpus.models import Revision
 from sciannot.workflow.models import Assignment
+from sciannot.workflow.schema_change import apply_schema
 from tests.editor.desk import SHORT
 from tests.editor.driver import Editor, content
 from tests.product import product  # noqa: F401
@@ -154,6 +157,8 @@ def test_edits_to_work_that_was_taken_away_can_be_downloaded(desk, blank):
     with blank.page.expect_download() as download:
         blank.page.get_by_role("button", name="Download them").click()
     assert '"offsets":[7,8]' in download.value.path().read_text()
+    blank.page.get_by_role("button", name="Discard them").click()
+    expect(blank.page.locator("#save")).to_have_text("Read-only: released")
 
 
 def test_only_time_with_recent_input_counts_as_active(desk):
@@ -166,3 +171,14 @@ def test_only_time_with_recent_input_counts_as_active(desk):
     with editor.page.expect_request("**/draft/") as save:
         editor.press("p")
     assert 80 <= save.value.post_data_json["active_seconds"] < 90
+
+
+def test_a_schema_change_during_the_work_carries_it_along(desk):
+    editor = desk.drafted()
+    renamed = Schema.from_ontology(
+        json.loads(json.dumps(SCIEVENTS.to_ontology()).replace('"CMP"', '"BEAT"').replace("E-CMP", "E-BEAT"))
+    )
+    apply_schema(desk.team.project, None, renamed, Renames(event_types={"CMP": "BEAT"}))
+    editor.press("[", ",", "Delete")
+    expect(editor.page.locator("[data-type=BEAT] .filler")).to_have_count(2)
+    assert desk.draft(editor) == content([PROPOSE, READ, Event("BEAT", (11,), OUTPERFORM.arguments[:2])])

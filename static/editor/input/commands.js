@@ -143,6 +143,8 @@ export const SECTIONS = {
     command("previous-argument", [","], "", "Previous argument", ({ focus }) => focus && { type: "stepArgument", by: -1 }),
     command("descend", ["Enter"], "Open sub-event", "Go into the sub-event",
       ({ focus, selection }) => !selection.length && focus?.argument?.event_id && { type: "focus", focus: { event: focus.argument.event_id } }, "edit"),
+    command("next-suggestion", ["Enter"], "Next suggestion", "Next suggestion", (state) =>
+      canEdit(state) && !state.selection.length && !focusedRow(state)?.suggested && outline(state).pending.length && { type: "stepSuggestion" }, "decide"),
     command("problem", ["Shift+P"], "Problems", "Next problem", () => ({ type: "stepProblem" })),
   ],
   "Get help, and finish": [
@@ -152,13 +154,13 @@ export const SECTIONS = {
       ask("Your question to the directors", { type: "ask", offsets: state.selection.length ? selectedWords(state) : focusedWords(state) ?? [] })),
     command("skip", ["Shift+S"], "Skip", "Skip an unusable document", (state) => may(state, "skip") && ask("Why can this document not be labelled?", { type: "skip" })),
     command("submit", ["Ctrl+Enter"], "Submit", "Submit, and open the next document", (state) => {
-      if (!may(state, "submit")) return null;
+      if (!may(state, "submit") || state.save.status === "closed") return null;
       const unsettled = openItems(state, "choice");
       if (unsettled) return refuse(`${counted(unsettled, "event")} still to settle. Shift+N goes to the next.`);
       const warning = unfinished(state);
       return warning ? pick(warning, [{ label: "Submit anyway", action: { type: "submit" } }, { label: "Keep working", action: show({}) }]) : { type: "submit" };
     }),
-    command("next", ["Ctrl+Enter"], "Next document", "", (state) => !canEdit(state) && { type: "next" }),
+    command("next", ["Ctrl+Enter"], "Next document", "", (state) => (!canEdit(state) || state.save.status === "closed") && { type: "next" }),
     command("withdraw", ["Shift+W"], "Withdraw", "Take back the last submission", (state) => {
       const id = may(state, "withdraw") ? state.assignment.id : state.previous?.withdrawable && state.previous.id;
       return id && { type: "withdraw", id };

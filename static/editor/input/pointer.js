@@ -19,7 +19,7 @@ export function watchPointer(root, measured, current, dispatch) {
     const token = onWords(event) ? tokenUnder(event) : undefined;
     // Buttons leave the keyboard with the text, where the next key is meant to land.
     if (token !== undefined || /** @type {Element} */ (event.target).closest("button, .label, [role=option]")) event.preventDefault();
-    if (token === undefined || event.detail === 2 && !event.shiftKey && !event.ctrlKey && !event.metaKey && token === current()?.cursor) return;
+    if (token === undefined) return;
     dragging = true;
     dispatch({ type: "select", token, extend: event.shiftKey, fragment: event.ctrlKey || event.metaKey || event.altKey });
     /** @type {HTMLElement} */ (root.querySelector("#text")).focus({ preventScroll: true });

@@ -21,7 +21,12 @@ export const cleanWork = ({ events, parked, rejected, comments, minor, disputes 
 });
 
 /** @param {Work} a @param {Work} b */
-export const sameWork = (a, b) => a === b || JSON.stringify(cleanWork(a)) === JSON.stringify(cleanWork(b));
+export function sameWork(a, b) {
+  // Edits leave other events the very same objects, so those need not be read.
+  /** @param {Work} work @param {Work} other */
+  const rest = (work, other) => JSON.stringify(cleanWork({ ...work, events: work.events.filter((event, i) => event !== other.events[i]) }));
+  return a.events.length === b.events.length && rest(a, b) === rest(b, a);
+}
 
 /** @param {SciEvent[]} events @param {string | null | undefined} id */
 export const findEvent = (events, id) => events.find((event) => event.id === id);

@@ -18,6 +18,10 @@ export class Backups {
   /** @param {Backup} backup @returns {boolean} whether it is kept */
   write = (backup) => stored((storage) => (storage.setItem(this.own, JSON.stringify(backup)), true)) ?? false;
 
+  dropOthers() {
+    for (const [name] of this.others()) this.drop(name);
+  }
+
   drop = (name = this.own) => stored((storage) => storage.removeItem(name));
 }
 

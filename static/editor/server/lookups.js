@@ -48,8 +48,7 @@ const NEEDS = [
   },
 
   (state) => {
-    const row = focusedRow(state);
-    const trigger = state.selection.length ? selectedWords(state) : !row?.suggested && row?.event.trigger.offsets;
+    const trigger = state.selection.length ? selectedWords(state) : focusedRow(state)?.event.trigger.offsets;
     if (!state.assignment.completions || !canEdit(state) || !trigger) return false;
     // Only events that exist are offered as sub-events, so the answer holds until those change.
     const events = state.work.events.filter((event) => !sameNugget(event.trigger.offsets, trigger));

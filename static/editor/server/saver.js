@@ -38,7 +38,7 @@ export class Saver {
 
   /** Unsaved work left by a closed tab: to go on with if it builds on the server's, or else a rival to choose against. */
   recover() {
-    for (const [name, { version, work, sent }] of this.backups.others()) {
+    for (const [name, { version, schema, work, sent }] of this.backups.others()) {
       if (sameWork(work, this.work)) {
         if (!this.dirty) this.backups.drop(name);
         continue;
@@ -46,6 +46,7 @@ export class Saver {
       const follows = !this.dirty && (version === this.version || (!!sent && sameWork(sent, this.saved)));
       this.#offered = name;
       this.#clashing = !follows;
+      if (follows) this.schemaVersion = schema;
       return { work, follows };
     }
     return null;
@@ -85,7 +86,7 @@ export class Saver {
   }
 
   #backUp() {
-    if (this.dirty) this.kept = this.backups.write({ version: this.version, work: this.work, sent: this.#sent?.work ?? null });
+    if (this.dirty) this.kept = this.backups.write({ version: this.version, schema: this.schemaVersion, work: this.work, sent: this.#sent?.work ?? null });
     else this.backups.drop();
   }
 
@@ -104,7 +105,7 @@ export class Saver {
         if (!(error instanceof Failure)) throw error;
         // A refusal of the work itself waits for the next edit. Any other may end by itself, as when the right person logs in again.
         if (error.status !== 400 && error.status !== 409) this.#later(RETRY_MS);
-        if (error.passing) return this.#report(error.loggedOut ? "logged-out" : "offline");
+        if (error.passing) return this.#report(error.loggedOut ? "logged-out" : "offline", this.kept ? "This browser keeps them until then." : "Keep this tab open.");
         return this.#report(error.status === 400 ? "refused" : "closed", error.message);
       }
     }

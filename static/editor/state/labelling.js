@@ -161,5 +161,7 @@ export const labelling = {
     return { work: addArgument(state.schema, work, event, linkTo(role, eventIn(work, id))), focus: { event: id } };
   },
 
+  stepSuggestion: (state) => nextSuggestion(state, state.work, state.focus),
+
   accept: (state) => nextSuggestion(state, held(state).work, { event: held(state).id }),
 };

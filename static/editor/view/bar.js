@@ -9,7 +9,7 @@ import { currentItem } from "../model/review.js";
 import { needsTypeAhead, typeOf } from "../model/schema.js";
 import { canEdit } from "../state/reducer.js";
 import { jumpTargets, selectedWords } from "../state/selection.js";
-import { commandButton, kbd, offerButton } from "./buttons.js";
+import { commandButton, CONTROL, kbd, offerButton } from "./buttons.js";
 import { h } from "./dom.js";
 
 const MOST_UNKEYED_OFFERS = 6;
@@ -38,7 +38,7 @@ function firstRow(state) {
   if (decisions.length) return row("Decide", decisions);
   if (state.selection.length) return row("Role", hint("To make these words an argument, put its event in focus: click its code or card, or press ", kbd("]"), "."));
   const purpose = !canEdit(state) ? "" : focusedRow(state) ? " for an argument or a new trigger" : " for a trigger";
-  return row("Select", hint(`Click or drag over words${purpose}, use the arrows, or jump with `, kbd("Space"), ". Ctrl+click adds a fragment."));
+  return row("Select", hint(`Click or drag over words${purpose}, use the arrows, or jump with `, kbd("Space"), `. ${CONTROL}click adds a fragment.`));
 }
 
 /** @param {State} state */

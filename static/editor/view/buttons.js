@@ -1,7 +1,7 @@
 import { commandOf } from "../input/commands.js";
 import { h } from "./dom.js";
 
-const CONTROL = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl+";
+export const CONTROL = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl+";
 
 /** @param {string | undefined} key */
 export const kbd = (key) => key && h("kbd", null, key.replace("Ctrl+", CONTROL).replace("Shift+", "⇧").replace("Enter", "↵").replace("Backspace", "⌫").replace("Delete", "Del").replace("Escape", "Esc"));

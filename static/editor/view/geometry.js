@@ -10,7 +10,7 @@ export function measure(words) {
   const boxes = [...words.children].map((word, token) => [...word.getClientRects()].map(({ left, right, top, bottom }) => {
     const line = Math.floor(((top + bottom) / 2 - origin.top) / lineHeight);
     (lines[line] ??= []).push(token);
-    return { left: left - origin.left, right: right - origin.left, line };
+    return { left: Math.round(left - origin.left), right: Math.round(right - origin.left), line };
   }));
   return { boxes, lines, lineHeight, width: origin.width, labelFont: `650 ${parseFloat(fontSize) * 0.65625}px ${fontFamily}` };
 }

@@ -9,7 +9,7 @@ import { selectedWords } from "../state/selection.js";
 import { barView } from "./bar.js";
 import { commandButton } from "./buttons.js";
 import { cardsView } from "./cards.js";
-import { classes, h } from "./dom.js";
+import { h } from "./dom.js";
 import { dialogView, questionView } from "./overlays.js";
 import { panelView } from "./panels.js";
 import { textView } from "./text.js";
@@ -56,10 +56,11 @@ function toolbar(state, boot) {
 /** Why the work is not saved, and what to do about it. @param {State} state @param {Boot} boot */
 function trouble({ save: { status, detail } }, { login_url }) {
   const advice = {
-    offline: ["The server cannot be reached. Go on working: your edits are kept in this browser and saved as soon as it answers."],
+    offline: [`The server cannot be reached. Go on working: your edits are saved as soon as it answers. ${detail}`],
     "logged-out": ["Your login has expired. ", h("a", { href: login_url, target: "_blank" }, "Log in again in a new tab"), "; your edits are kept, and saved then."],
     refused: [`The server refused the last edit. ${detail}`],
-    closed: [`${detail} Your unsaved edits are still shown here. `, h("button.small", { action: { type: "download" } }, "Download them")],
+    closed: [`${detail} Your unsaved edits are still shown here. `, h("span.row", null,
+      h("button.small", { action: { type: "download" } }, "Download them"), h("button.small", { action: { type: "discard" } }, "Discard them"))],
   }[/** @type {"offline"} */ (status)];
   return advice && h("p.notice.bad", { id: "trouble", role: "alert" }, advice);
 }
@@ -83,7 +84,7 @@ export function pageView(state, boot, geometry) {
   const { doc_id, title, venue, year } = assignment.document;
   const facts = [venue, year, assignment.author && `annotated by ${assignment.author}`];
   return h("div", {
-    id: "editor", class: classes({ selecting: state.selection.length && canEdit(state) }), "aria-busy": `${state.busy}`,
+    id: "editor", "aria-busy": `${state.busy}`,
     "data-assignment": assignment.id, "data-doc": doc_id, "data-task": assignment.task, "data-state": assignment.state,
   },
   toolbar(state, boot),

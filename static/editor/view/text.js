@@ -25,8 +25,31 @@ function shape({ lineHeight }, { left, right, line }, kind, drop = 0) {
   return h("i", { key: `${kind} ${left} ${right} ${line} ${drop}`, class: kind, place: { left, width: right - left, top: line * lineHeight + drop } });
 }
 
+/** @type {(geometry: Geometry) => WeakMap<Nugget, Box[]>} */
+const knownBoxes = memo((_) => new WeakMap());
+
 /** @param {Geometry} geometry @param {Nugget} nugget */
-const boxesOfNugget = (geometry, nugget) => fragmentsOf(nugget).flatMap((fragment) => boxesOf(geometry, fragment));
+function boxesOfNugget(geometry, nugget) {
+  const boxes = knownBoxes(geometry).get(nugget) ?? fragmentsOf(nugget).flatMap((fragment) => boxesOf(geometry, fragment));
+  knownBoxes(geometry).set(nugget, boxes);
+  return boxes;
+}
+
+/**
+ * Gives a drawer of one layer, line by line. A line whose marks are as before keeps its view, so an edit costs only its own lines.
+ * @template {{box: Box, class: string, text?: string, key?: string}} T
+ * @param {(geometry: Geometry, marks: T[]) => Children} draw
+ */
+function byLines(draw) {
+  /** @type {(geometry: Geometry) => {signature: string, view: View}[]} */
+  const drawn = memo((_) => []);
+  return (/** @type {Geometry} */ geometry, /** @type {T[]} */ marks) => [...Map.groupBy(marks, ({ box }) => box.line)].sort(([a], [b]) => a - b).map(([line, marks]) => {
+    const lines = drawn(geometry);
+    const signature = marks.map((mark) => `${mark.box.left} ${mark.box.right} ${mark.class} ${mark.text} ${mark.key}`).join();
+    if (lines[line]?.signature !== signature) lines[line] = { signature, view: h("div.layer", { key: line }, draw(geometry, marks)) };
+    return lines[line].view;
+  });
+}
 
 /** A label over each fragment, numbered where there are several. @param {Geometry} geometry @param {Nugget[]} fragments @param {string} text @param {Omit<Label, "text" | "box">} label @returns {Label[]} */
 const labelsOver = (geometry, fragments, text, label) => fragments.flatMap((fragment, i) =>
@@ -35,42 +58,48 @@ const labelsOver = (geometry, fragments, text, label) => fragments.flatMap((frag
 /** @param {Schema} schema @param {Mark} mark */
 const look = (schema, { event, suggested }) => `hue-${hueOf(schema, event.event_type)}${suggested ? " dashed" : ""}`;
 
-/** @param {Schema} schema @param {Geometry} geometry @param {Mark[]} marks @param {(mark: Mark) => string} kind */
-const lanes = (schema, geometry, marks, kind) =>
-  placeLanes(geometry, marks.flatMap((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => ({ box, mark }))))
-    .map(({ underline: { box, mark }, drop }) => shape(geometry, box, `${kind(mark)} ${look(schema, mark)}`, drop));
+/** Triggers as chips, and arguments as lanes. @param {Geometry} geometry @param {{box: Box, class: string}[]} marks */
+const chipsAndLanes = (geometry, marks) => [
+  marks.filter((mark) => !mark.class.startsWith("lane")).map((mark) => shape(geometry, mark.box, mark.class)),
+  placeLanes(geometry, marks.filter((mark) => mark.class.startsWith("lane"))).map(({ underline, drop }) => shape(geometry, underline.box, underline.class, drop)),
+];
 
-const restingMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks) => h("div", null,
-  marks.filter(({ argument }) => !argument).map((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => shape(geometry, box, `chip ${look(schema, mark)}`))),
-  lanes(schema, geometry, marks.filter(({ argument }) => argument), () => "lane")));
+/** @param {Schema} schema @param {Geometry} geometry @param {Mark[]} marks @param {(mark: Mark) => string} kind */
+const boxed = (schema, geometry, marks, kind) =>
+  marks.flatMap((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => ({ box, class: `${kind(mark)} ${look(schema, mark)}` })));
+
+const restingLines = byLines(chipsAndLanes);
+const restingMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks) =>
+  h("div", null, restingLines(geometry, boxed(schema, geometry, marks, ({ argument }) => (argument ? "lane" : "chip")))));
 
 const marksInFocus = memo((/** @type {SciEvent | undefined} */ event, /** @type {boolean} */ suggested) => /** @type {Mark[]} */ (event
   ? [...event.arguments.map((argument) => ({ event, argument, offsets: argument.offsets, suggested })), { event, offsets: event.trigger.offsets, suggested }]
   : NONE));
 
 const focusMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks, /** @type {Focus | null} */ focus) =>
-  h("div.layer", null,
-    marks.map((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => shape(geometry, box,
-      `${mark.argument ? "fill" : "chip strong"} ${look(schema, mark)}${mark.argument && isFocused(focus, mark.event.id, mark.argument) ? " held" : ""}`))),
-    lanes(schema, geometry, marks.filter(({ argument }) => argument), () => "lane")));
+  h("div.layer", null, chipsAndLanes(geometry, [
+    ...boxed(schema, geometry, marks, ({ event, argument }) => (!argument ? "chip strong" : isFocused(focus, event.id, argument) ? "fill held" : "fill")),
+    ...boxed(schema, geometry, marks.filter(({ argument }) => argument), () => "lane"),
+  ])));
 
 const ghostsOf = memo((/** @type {Ghost[]} */ reviewed, /** @type {Work} */ work, /** @type {string} */ id) => {
   const parked = parkedOf(work, id).map(({ offsets }) => ({ offsets, label: "parked" }));
   return parked.length ? [...reviewed, ...parked] : reviewed;
 });
 
-/** @param {Geometry} geometry @param {Label[]} labels */
-const labelLayer = (geometry, labels) => h("div.layer.labels", null, placeLabels(geometry, labels).map(({ label, left, width }) => {
+const labelLines = byLines((geometry, /** @type {Label[]} */ labels) => placeLabels(geometry, labels).map(({ label, left, width }) => {
   const { text, box: { line }, action, title, token } = label;
-  const key = `${text} ${label.class} ${left} ${width} ${line}`;
-  return h("span.label", { key, class: label.class, action, title, "data-over": token, place: { left, width, top: line * geometry.lineHeight } }, text);
+  return h("span.label", { class: label.class, action, title, "data-over": token, place: { left, width, top: line * geometry.lineHeight } }, text);
 }));
+
+/** @param {Geometry} geometry @param {Label[]} labels */
+const labelLayer = (geometry, labels) => h("div.layer.labels", null, labelLines(geometry, labels));
 
 const triggerLabels = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks) =>
   marks.filter(({ argument }) => !argument).map((mark) => ({
     id: mark.event.id,
     labels: labelsOver(geometry, fragmentsOf(mark.offsets), shortCode(mark.event.event_type),
-      { class: `code ${look(schema, mark)}`, title: typeOf(schema, mark.event.event_type).name, action: { type: "focusEvent", event: mark.event.id } }),
+      { key: mark.event.id + mark.event.event_type, class: `code ${look(schema, mark)}`, title: typeOf(schema, mark.event.event_type).name, action: { type: "focusEvent", event: mark.event.id } }),
   })));
 
 const labels = memo(
@@ -83,10 +112,11 @@ const labels = memo(
     const tags = inFocus.flatMap((mark) => {
       const { argument } = mark;
       if (!argument) return [];
+      const focus = focusOn(mark.event.id, argument);
       const type = fillerEvent(argument.nugget_type);
       const text = `${argument.argument_type} ${type ? "↳ " : argument.nugget_type ? "· " : ""}${shortCode(type ?? argument.nugget_type ?? "")}`.trim();
       return labelsOver(geometry, fragmentsOf(mark.offsets), text,
-        { class: `tag ${look(schema, mark)}`, title: argument.nugget_type, action: { type: "focus", focus: focusOn(mark.event.id, argument) } });
+        { key: JSON.stringify(focus), class: `tag ${look(schema, mark)}`, title: argument.nugget_type, action: { type: "focus", focus } });
     });
     return labelLayer(geometry, [
       ...codes, ...tags,
