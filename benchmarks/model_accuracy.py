@@ -25,7 +25,7 @@ class Trial(NamedTuple):
     documents: int | None = None
 
 
-_ABLATION = "--epochs 2 --set biaffine=32 --set biattention=32"
+_ABLATION = "--steps 500 --set biaffine=32 --set biattention=32"
 TRIALS = {
     "2-minutes": Trial("cancer-genetics", "--minutes 2", {"TC": 68, "AC": 33}, documents=25),
     "10-minutes": Trial("cancer-genetics", "--minutes 10", {"TC": 79, "AC": 55, "EC": 56}),

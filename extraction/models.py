@@ -18,7 +18,7 @@ from extraction.errors import InputError
 from extraction.events import Document, Event, Nugget, Schema
 from extraction.identity import record_seen, seen_by, text_hash
 
-KINDS = {"exceeds": "extraction.exceeds"}
+KINDS = {"exceeds": "extraction.exceeds", "a-mdl-eegcn": "extraction.gcn"}
 CARD = "model.json"
 FORMAT = 1
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import exp, log
+from math import exp, log, prod
 from operator import mul
 from typing import Any
 
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from extraction.events import Argument, Event, Schema, Score
 from extraction.events.forms import is_inconsecutive
 from extraction.events.scores import tuples
-from extraction.exceeds.decoding import Candidate, Filler
+from extraction.exceeds.decoding import Candidate, Filler, outer_fragments
 from extraction.exceeds.selection import confident
 from extraction.models import Precision
 
@@ -30,8 +30,8 @@ _STIFFNESS = 3.0
 class Decoding(Struct, frozen=True):
     """Two logistic regressions, over `_event_features` and `_filler_features`, and what goes with them."""
 
-    event_weights: tuple[float, float, float, float] = (-0.4, 0.6, -1.2, 0.5)
-    argument_weights: tuple[float, float, float, float, float, float] = (0.0, 0.6, -1.0, -0.6, 0.5, 0.0)
+    event_weights: tuple[float, ...] = (-0.4, 0.6, -1.2, 0.5)
+    argument_weights: tuple[float, ...] = (0.0, 0.6, -1.0, -0.6, 0.5, 0.0, 1.0)
     event_threshold: float = 0.375
     argument_threshold: float = 0.275
     broken_threshold: float = 0.175
@@ -122,14 +122,18 @@ def _event_features(candidates: Sequence[Candidate]) -> list[list[float]]:
 
 def _filler_features(fillers: Sequence[Filler]) -> list[list[float]]:
     """For each: 1, its logit, the likeliest better filler of its role on any of its tokens, all the better
-    ones together, the nugget's share in the doubt, and whether it is inconsecutive."""
+    ones together, the nugget's share in the doubt, whether it is inconsecutive, and if so how well its
+    outer fragments would fill the role alone."""
+    alone = {(f.role, f.offsets[0], f.offsets[-1]): f.nugget * f.link for f in reversed(fillers)}
     best: dict[tuple[str, int], float] = {}
     crowd: dict[str, float] = defaultdict(float)
     rows = []
     for role, offsets, _, nugget, link in fillers:
         rival = max(best.get((role, token), 0.0) for token in offsets)
+        broken = is_inconsecutive(offsets)
+        parts = prod(alone.get((role, *ends), 0) for ends in outer_fragments(offsets)) if broken else 0
         rows.append(
-            [1, _logit(nugget * link), rival, min(crowd[role], 1), link - nugget, is_inconsecutive(offsets)]
+            [1, _logit(nugget * link), rival, min(crowd[role], 1), link - nugget, broken, parts**0.25]
         )
         crowd[role] += nugget * link
         for token in offsets:

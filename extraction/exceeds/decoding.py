@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -81,11 +82,18 @@ def find_nuggets(chains: Chains, labels: Labels) -> Nuggets:
         tail, head = chains.cells[index].tolist()
         if head <= tail <= run_ends[head]:
             found.append((tuple(range(head, tail + 1)), index, 1 - broken[index]))
+    rows_of = {(nugget[0], nugget[-1]): index for nugget, index, _ in found}
     for index in _likeliest(strength * broken, MAX_BROKEN):
         tail, head = chains.cells[index].tolist()
         if ways := _broken_chains(head, tail, run_ends, jumps):
             # The THL says that there is such a nugget, so its chains only compete with each other.
-            share = max(ways.values()) / (sum(ways.values()) + _JUMP_FLOOR)
+            # The first and last fragments of the right one tend to look like nuggets of its kind.
+            total, kind = sum(ways.values()), kinds[index].argmax()
+            for chain in ways:
+                for fragment in outer_fragments(chain):
+                    likeness = float(kinds[rows_of[fragment], kind]) if fragment in rows_of else 0
+                    ways[chain] *= (likeness + FLOOR) ** 0.75
+            share = max(ways.values()) / sum(ways.values()) * total / (total + _JUMP_FLOOR)
             found.append((max(ways, key=ways.__getitem__), index, broken[index] * share))
     weights = np.array([weight for _, _, weight in found], dtype=np.float32)
     return Nuggets([nugget for nugget, _, _ in found], kinds[[i for _, i, _ in found]] * weights[:, None])
@@ -114,6 +122,12 @@ def _broken_chains(
             if start <= source <= end and not start <= target <= source and target not in before:
                 heapq.heappush(waiting, (weight * factor, (*before, *range(start, source + 1)), target))
     return ways
+
+
+def outer_fragments(chain: Nugget) -> tuple[tuple[int, int], tuple[int, int]]:
+    """The head and tail of the first and of the last consecutive run."""
+    gaps = [(before, after) for before, after in pairwise(chain) if after != before + 1]
+    return (chain[0], gaps[0][0]), (gaps[-1][1], chain[-1])
 
 
 def find_triggers(nuggets: Nuggets, labels: Labels, limit: int) -> list[tuple[Nugget, int, float]]:

@@ -92,18 +92,18 @@ def prepare(folder: Path) -> None:
     """Make sure, before any time is spent, that a model can go here and will replace nothing but a model."""
     folder.mkdir(parents=True, exist_ok=True)
     names = {path.name for path in folder.iterdir() if not path.name.startswith(".")}
-    if names and not any(name == WEIGHTS or name.startswith("checkpoint.") for name in names):
+    if names and names.isdisjoint({WEIGHTS, CHECKPOINT, Path(CHECKPOINT).with_suffix(".part").name}):
         raise InputError(f"{folder} holds files that are no model; name a new or empty folder")
     tempfile.TemporaryFile(dir=folder).close()
 
 
-def save_model(folder: Path, card: Card, tensors: dict[str, Tensor], config: Any, tokenizer: Any) -> None:
+def save_model(folder: Path, card: Card, tensors: dict[str, Tensor], *parts: Any) -> None:
     """The card goes first and comes last, so a folder with a card is never a mix of two models."""
     with tempfile.TemporaryDirectory(dir=folder, prefix=".") as name:
         draft = Path(name)
         write_tensors(tensors, draft / WEIGHTS)
-        config.save_pretrained(draft)
-        tokenizer.save_pretrained(draft)
+        for part in parts:
+            part.save_pretrained(draft)
         (draft / CARD).write_bytes(msgspec.json.format(msgspec.json.encode(card)))
         (folder / CARD).unlink(missing_ok=True)
         for path in sorted(draft.iterdir(), key=lambda path: path.name == CARD):

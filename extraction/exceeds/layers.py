@@ -84,10 +84,14 @@ class BiAttention(nn.Module):
         grid = self.norm.dense(words)
         grid = grid + self.distance(distance_bucket(positions - positions[:, None])).to(grid.dtype)
         keys = None if len(mask) == 1 else mask[:, None, None]
-        by_row = functional.scaled_dot_product_attention(*self.along_row(grid).chunk(3, -1), keys)
-        turned = self.along_column(grid.transpose(1, 2))
-        by_column = functional.scaled_dot_product_attention(*turned.chunk(3, -1), keys)
+        by_row = _attend(self.along_row(grid), keys)
+        by_column = _attend(self.along_column(grid.transpose(1, 2)), keys)
         return torch.cat([by_row, by_column.transpose(1, 2)], dim=-1)
+
+
+def _attend(projected: Tensor, keys: Tensor | None) -> Tensor:
+    query, key, value = projected.chunk(3, -1)
+    return functional.scaled_dot_product_attention(query, key, value, keys)
 
 
 class Biaffine(nn.Module):

@@ -35,6 +35,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dropout: Share = 0.25
     word_dropout: Share = 0.1
     weight_decay: Share = 0.01
+    noise: Annotated[float, Meta(ge=0, le=1)] = 0
+    """The share of the documents that are damaged afresh in each epoch."""
 
 
 SHAPE = ("encoder", "hidden", "channels", "biaffine", "biattention")

@@ -23,6 +23,7 @@ from extraction.exceeds.settings import MIN_STEPS, SHAPE, choose
 from extraction.exceeds.trainer import Example, Trainer
 from extraction.exceeds.windows import needed_window
 from extraction.models import Augment, Card, Progress, Report, Run, read_card
+from extraction.noise import augmentation
 
 _CHECKS = 10
 _CHECK_SHARE = 0.04
@@ -60,7 +61,7 @@ def train(
     report: Report | None,
     augment: Augment | None,
 ) -> Card:
-    documents, dev = _split(documents, dev, schema)
+    documents, dev = with_dev(documents, dev, schema)
     if not all(0 < limit < inf for limit in (run.minutes, run.epochs, run.steps) if limit is not None):
         raise InputError("minutes, epochs and steps must be numbers above 0")
     device = choose_device(run.device, run.threads)
@@ -86,6 +87,7 @@ def train(
     if not (run.minutes or run.epochs or run.steps):
         run = replace(run, epochs=max(settings.epochs, MIN_STEPS // len(first_epoch)))
 
+    augment = augment or augmentation(settings.noise, run.seed)
     loop = _Loop(trainer, documents, dev, folder, run, augment)
     for progress in loop:
         if report:
@@ -122,7 +124,7 @@ def train(
     return card
 
 
-def _split(
+def with_dev(
     documents: Sequence[Document], dev: Sequence[Document], schema: Schema
 ) -> tuple[list[Document], list[Document]]:
     """Both in an order of their own, so that any first part of dev is a fair sample."""
