@@ -18,7 +18,6 @@ def desk(live_server, transactional_db, context):
     faults = []
     context.on("weberror", lambda failure: faults.append(failure.error.stack))
     context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    context.set_default_timeout(10000)
     yield Desk(live_server.url, context, settings.SESSION_COOKIE_NAME)
     for page in context.pages:
         page.close()

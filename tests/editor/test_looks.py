@@ -50,7 +50,7 @@ def test_axe_finds_nothing_serious_on_any_screen(desk, demo, scheme):
     document = demo[30]
     annotator = check(
         desk.suggested(document, document.events),
-        (["Enter", "Enter", "[", "w", "Shift+P"], ".parked"),
+        (["Enter", "Enter", "[", "f", "Shift+P"], ".parked"),
         (["Control+z", "Shift+G", "ArrowRight", "Shift+T"], ".prose"),
         (["Escape", "?"], "#keys"),
     )

@@ -111,14 +111,23 @@ def test_a_failed_submit_stays_on_screen_and_a_retry_submits_once(desk, mishap):
     assert content(Revision.objects.get().events_under(desk.team.project.schema)) == content(SHORT.events)
 
 
+def clashing_tab(desk, first):
+    """A second tab that labels another event than the first, and is the later to save."""
+    second = desk.open()
+    second.page.route("**/draft/", lambda route: route.abort())
+    second.enter([OUTPERFORM])
+    first.enter([READ])
+    first.saved()
+    second.page.unroute("**/draft/")
+    second.page.wait_for_selector("#clash")
+    return second
+
+
 @pytest.mark.parametrize(
     ("side", "kept", "other"), [("mine", OUTPERFORM, READ), ("theirs", READ, OUTPERFORM)]
 )
 def test_two_tabs_that_clash_show_both_versions(desk, blank, side, kept, other):
-    second = desk.open()
-    blank.enter([READ])
-    blank.saved()
-    second.enter([OUTPERFORM])
+    second = clashing_tab(desk, blank)
     expect(second.page.locator("#mine")).to_contain_text("strong baselines")
     expect(second.page.locator("#theirs")).to_contain_text("old recipes")
     assert desk.draft(blank) == content([READ])
@@ -129,11 +138,7 @@ def test_two_tabs_that_clash_show_both_versions(desk, blank, side, kept, other):
 
 
 def test_a_clash_left_unsettled_is_put_again_after_a_reload(desk, blank):
-    second = desk.open()
-    blank.enter([READ])
-    blank.saved()
-    second.enter([OUTPERFORM])
-    expect(second.page.locator("#clash")).to_be_visible()
+    second = clashing_tab(desk, blank)
     second.page.reload()
     second.page.locator("#theirs", has_text="strong baselines").get_by_role("button").click()
     assert desk.draft(second) == content([OUTPERFORM])
