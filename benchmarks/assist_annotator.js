@@ -64,14 +64,13 @@ function completed(run) {
   const row = focusedRow(state);
   const trigger = state.selection.length ? selectedWords(state) : row?.event.trigger.offsets;
   const key = `${trigger} ${state.work.events.map((event) => event.event_type + event.trigger.offsets + event.id)}`;
-  if (!trigger || (!state.selection.length && row.suggested && !COMPLETES_SUGGESTIONS)) return run;
+  if (!trigger) return run;
   if (!answers.has(key)) {
     send({ trigger, events: state.work.events });
     answers.set(key, receive());
   }
   return { ...run, state: { ...state, completions: { [trigger.join()]: answers.get(key) } } };
 }
-const COMPLETES_SUGGESTIONS = false;
 
 /** Whether an argument in the editor is this right one. */
 const matches = (run, right, held) => held.argument_type === right.argument_type && sameNugget(held.offsets, right.offsets) &&
