@@ -44,6 +44,8 @@ def _unlikely(model: Model, document: Document) -> Iterator[Doubt]:
         name = f"{event.type} {phrase(event.trigger, words)}"
         yield Doubt(_surprise(event.confidence), f"{name} is unlikely", index, event.trigger)
         for argument in event.arguments:
+            if argument.confidence is None:  # a trigger detector has no opinion on it
+                continue
             filler = f"{phrase(argument.offsets, words)} {argument.nugget_type or ''}".rstrip()
             message = f"{name}: {argument.role} {filler} is unlikely"
             yield Doubt(_surprise(argument.confidence), message, index, event.trigger, argument.offsets)

@@ -16,6 +16,7 @@ from extraction.formats.scievents import read_schema
 _PATH = click.Path(path_type=Path)
 _POSITIVE = click.IntRange(min=1)
 _PROBLEMS_SHOWN = 5
+_PARTS = ("biaffine", "biattention", "distances", "attention")
 
 
 def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -37,6 +38,10 @@ def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[s
 @click.option("--encoder", help="A Hugging Face model, by name or folder, in place of the preset's.")
 @click.option("--no-biaffine", is_flag=True, help="Leave the Biaffine out.")
 @click.option("--no-biattention", is_flag=True, help="Leave the BiAttention out.")
+@click.option("--no-distances", is_flag=True, help="Leave the detector's multi-order distance labels out.")
+@click.option("--no-attention", is_flag=True, help="Leave the detector's attention on edges out.")
+@click.option("--vectors", type=click.Path(), help="GloVe or word2vec text for the detector to start from.")
+@click.option("--noise", type=click.FloatRange(0, 1), help="The share of documents to damage in each epoch.")
 @click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_settings, help="Change a setting."
 )
@@ -53,15 +58,14 @@ def command(
     ontology: Path | None,
     output: Path,
     settings: dict[str, Any],
-    no_biaffine: bool,
-    no_biattention: bool,
     **choices: Any,
 ) -> None:
     """Train a model on the annotated documents in TRAIN, and write it to a folder."""
     schema = read_schema(ontology) if ontology else SCIEVENTS
     documents, dev_documents = _documents(train, schema), _documents(dev, schema) if dev else []
-    ablations = {"biaffine": no_biaffine, "biattention": no_biattention}
-    run = models.Run(settings=settings | {part: 0 for part, gone in ablations.items() if gone}, **choices)
+    settings |= {part: 0 for part in _PARTS if choices.pop(f"no_{part}")}
+    settings |= {name: value for name in ("vectors", "noise") if (value := choices.pop(name)) is not None}
+    run = models.Run(settings=settings, **choices)
 
     with tqdm(total=1, bar_format="{percentage:3.0f}% {bar} {desc}", disable=None, leave=False) as bar:
 

@@ -1,0 +1,1 @@
+"""EE-GCN and A-MDL-EEGCN: trigger detectors over a dependency parse."""

@@ -1,0 +1,96 @@
+"""The word vectors that training starts from, and the tokenizer that finds a word's rows among them."""
+
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+from unicodedata import normalize
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer, models, normalizers
+from torch import Tensor
+
+from extraction.errors import InputError
+from extraction.exceeds.folder import pretrained_encoder
+from extraction.gcn.settings import Settings
+
+_FILE, _UNKNOWN = "tokenizer.json", "[UNK]"
+_COMMONEST = 100_000
+"""Of a vectors file, these first words are kept, and any later one that training has."""
+_LONGEST_WORD = 100
+
+
+class Vocabulary:
+    """A word's vector is the mean of its rows: its word pieces, or the one row of a vectors file."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self.tokenizer, self.size = tokenizer, tokenizer.get_vocab_size()
+        self.rows = lru_cache(maxsize=100_000)(self._rows)
+
+    def _rows(self, word: str) -> list[int]:
+        word = normalize("NFKC", word[:_LONGEST_WORD])
+        return self.tokenizer.encode(word, add_special_tokens=False).ids or [0]
+
+    def save_pretrained(self, folder: Path) -> None:
+        self.tokenizer.save(str(folder / _FILE))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            return cls(Tokenizer.from_file(str(folder / _FILE)))
+        except Exception as error:  # the library raises nothing narrower
+            raise InputError(f"{folder}: the model's tokenizer is missing or damaged") from error
+
+
+def starting_vectors(settings: Settings, words: Collection[str]) -> tuple[Vocabulary, Tensor]:
+    """The table is [rows, settings.word]. `words` are those of the training documents."""
+    if settings.vectors:
+        tokenizer, table = _from_file(Path(settings.vectors), {word.lower() for word in words})
+    else:
+        encoder, pieces = pretrained_encoder(settings.encoder)
+        tokenizer, table = pieces.backend_tokenizer, encoder.get_input_embeddings().weight.detach()
+        if hasattr(tokenizer.pre_tokenizer, "add_prefix_space"):
+            tokenizer.pre_tokenizer.add_prefix_space = True
+    vocabulary = Vocabulary(tokenizer)
+    return vocabulary, _fitted(table[: vocabulary.size], settings.word)
+
+
+def _fitted(table: Tensor, width: int) -> Tensor:
+    """The principal components of a table that is too wide; zeros beside one that is too narrow."""
+    table = table - table.mean(0)
+    if table.shape[1] > width:
+        table = table @ torch.linalg.eigh(table.T @ table).eigenvectors[:, -width:]
+    return torch.nn.functional.pad(table * 0.3 / table.std().clamp(min=1e-9), (0, width - table.shape[1]))
+
+
+def _from_file(path: Path, words: set[str]) -> tuple[Tokenizer, Tensor]:
+    found: dict[str, np.ndarray] = {}
+    try:
+        for word, numbers in _lines(path):
+            if word not in found and (len(found) < _COMMONEST or word in words):
+                found[word] = np.array(numbers.split(), dtype=np.float32)
+        table = torch.from_numpy(np.stack(list(found.values())))
+        if not table.numel() or not table.isfinite().all():
+            raise ValueError("no numbers")
+    except ValueError as error:
+        raise InputError(
+            f"{path} is no text file of word vectors: each line must hold a word and as many numbers as the others"
+        ) from error
+    new = [_UNKNOWN, *sorted(words - found.keys())]
+    tokenizer = Tokenizer(models.WordLevel({w: row for row, w in enumerate([*new, *found])}, _UNKNOWN))
+    tokenizer.normalizer = normalizers.Lowercase()
+    return tokenizer, torch.cat(
+        [table.mean(0) + torch.randn(len(new), table.shape[1]) * table.std() / 3, table]
+    )
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+        for number, line in enumerate(lines):
+            word, _, numbers = line.replace("\t", " ").rstrip().partition(" ")
+            is_header = number == 0 and word.isdigit() and numbers.isdigit()
+            if word and not is_header:
+                yield word.lower(), numbers

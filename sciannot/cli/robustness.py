@@ -1,0 +1,90 @@
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from extraction import models
+from extraction.errors import InputError
+from extraction.events import phrase
+from extraction.formats.reading import read
+from extraction.robustness.report import Passage, Report
+from extraction.robustness.rows import ROWS, SEEDS, titles
+
+
+@click.command()
+@click.argument("folders", metavar="MODEL...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("gold", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+@click.option(
+    "--rows", help="Such as typos,tense+ocr,length_over_50. By default, all of the paper's and pdf."
+)
+@click.option("--seeds", type=click.IntRange(1, 100), default=SEEDS, show_default=True)
+@click.option(
+    "--chart", "figure", type=click.Path(dir_okay=False, path_type=Path), help="Draw TC to this SVG file."
+)
+@click.option("--threads", type=click.IntRange(1, 1024), help="By default, one for each core.")
+@click.option("--device", help="Such as cpu or cuda:1. By default a GPU, if there is one.")
+def command(
+    folders: tuple[Path, ...],
+    gold: Path,
+    as_json: bool,
+    rows: str | None,
+    seeds: int,
+    figure: Path | None,
+    threads: int | None,
+    device: str | None,
+) -> None:
+    """Score each MODEL on damaged copies of the annotated documents in GOLD, and on their hard sentences."""
+    keys = list(titles([key.strip() for key in rows.split(",")] if rows else ROWS))
+    if figure and (figure.suffix.lower() != ".svg" or not figure.parent.is_dir()):
+        raise InputError(f"{figure}: the chart needs a name that ends in .svg, in a folder that exists")
+    cards = [models.read_card(folder) for folder in folders]
+    reading = read([gold], schema=cards[0].schema)
+    documents = reading.documents()
+    if reading.report.left_out:
+        click.echo("\n".join(reading.report.lines()), err=True)
+    if not any(document.events for document in documents):
+        raise InputError(f"{gold} has no events to score against")
+
+    from extraction.robustness.chart import chart
+    from extraction.robustness.evaluation import evaluate
+
+    names = [folder.resolve().name for folder in folders]
+    if len(set(names)) < len(names):
+        names = list(map(str, folders))
+    loaded = {name: models.load_model(f, threads, device) for name, f in zip(names, folders, strict=True)}
+    with tqdm(total=1, bar_format="{percentage:3.0f}% {bar} {desc}", disable=None, leave=False) as bar:
+
+        def progress(share: float, doing: str) -> None:
+            bar.set_description_str(doing, refresh=False)
+            bar.update(share - bar.n)
+
+        report = evaluate(loaded, documents, keys, seeds, progress)
+    for reason in dict.fromkeys(row.skipped for row in report.rows if row.skipped):
+        skipped = ", ".join(row.key for row in report.rows if row.skipped == reason)
+        click.echo(f"Skipped {skipped}: {reason}", err=True)
+    click.echo(json.dumps(report.json(), indent=1) if as_json else "\n".join(_lines(report)).rstrip())
+    if figure:
+        figure.write_bytes(chart(report, "TC"))
+
+
+def _lines(report: Report) -> Iterator[str]:
+    for metric in report.metrics():
+        yield report.table(metric).text()
+    if report.seeds > 1:
+        yield f"± is a 95% interval over {report.seeds} seeds."
+    if len(report.models) > 1:
+        yield f"p is from a paired test against {report.models[0]}, over {report.documents:,} documents."
+    for number, name in enumerate(report.models):
+        lost = [(row.title, e) for row in report.rows if row.cells for e in row.cells[number].examples[:1]]
+        if lost:
+            yield f"\nWhat broke for {name}"
+        for title, example in lost:
+            trigger = phrase(example.original.trigger, example.original.words)
+            yield f"  {title}: {example.event_type} {trigger} {example.fate} in: {_marked(example.damaged)}"
+
+
+def _marked(passage: Passage) -> str:
+    return " ".join(f"[{word}]" if i in passage.trigger else word for i, word in enumerate(passage.words))
