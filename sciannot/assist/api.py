@@ -104,6 +104,8 @@ class Training(Struct, forbid_unknown_fields=True):
     minutes: Minutes | None = None
     encoder: Line | None = None
     afresh: bool = False
+    noisy: bool | None = None
+    """Whether to train on damaged copies too. By default, as the version before was."""
 
 
 @endpoint("POST", in_project(DIRECTOR), status=202)

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from extraction.assistance.display import Thresholds
 from extraction.events import Event, Schema
+from extraction.gcn import settings as detector
 from sciannot.corpus.models import Revision
 from sciannot.jobs.models import Job
 from sciannot.projects.models import Project
@@ -77,6 +78,11 @@ class ModelVersion(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("model", args=[self.project.slug, self.number])
+
+    @property
+    def is_detector(self) -> bool:
+        """Whether it finds only triggers."""
+        return self.settings.get("preset") in detector.PRESETS
 
     @property
     def thresholds(self) -> Thresholds:

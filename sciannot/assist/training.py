@@ -15,7 +15,7 @@ from sciannot.assist.material import annotated
 from sciannot.assist.models import ModelVersion, active_version, misfit
 from sciannot.assist.supervision import clear_workspace, supervise, workspace
 from sciannot.assist.trainer import MODEL, Plan, Status
-from sciannot.assist.versions import activate
+from sciannot.assist.versions import activate, run_of
 from sciannot.corpus.models import Document
 from sciannot.jobs.models import Job
 from sciannot.jobs.running import Run
@@ -31,7 +31,7 @@ def train(run: Run) -> dict[str, Any]:
     version = run.job.model_version
     if not version.archive:
         start_from = archives.folder_of(version.parent) if version.parent else None
-        _make(run, version, models.Run(**version.settings, seed=version.number, start_from=start_from))
+        _make(run, version, run_of(**version.settings, seed=version.number, start_from=start_from))
     clear_workspace(run.job)
     return {"version": version.number, "activated": version.active}
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from extraction.errors import InputError
 from extraction.exceeds.settings import PRESETS
+from extraction.gcn import settings as detector
 from extraction.models import Run, estimate_minutes
 from sciannot.accounts.models import User
 from sciannot.assist import archives
@@ -24,6 +25,13 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 
 DEFAULT_PRESET = "fast"
+NOISE = 0.5
+"""The share of documents that a run damages, if it is to cope with noisy text."""
+
+
+def run_of(preset: str, noise: float | None = None, **fields: Any) -> Run:
+    kind = detector.KIND if preset in detector.PRESETS else "exceeds"
+    return Run(kind=kind, preset=preset, settings={} if noise is None else {"noise": noise}, **fields)
 
 
 def under_way(project: Project) -> ModelVersion | None:
@@ -35,14 +43,22 @@ def latest_to_build_on(project: Project) -> ModelVersion | None:
     active = active_version(project)
     for version in project.model_versions.exclude(archive=""):
         rolled_back = active and version.activated_at and version.number > active.number
-        if not rolled_back and version.known_schema.same_rules(project.schema.schema):
+        fits = version.known_schema.same_rules(project.schema.schema)
+        if fits and not rolled_back and not version.is_detector:
             return version
     return None
 
 
+def usual_settings(project: Project) -> dict[str, Any]:
+    """The settings of the version that a new run takes after: a detector in use, or the one to build on."""
+    active = active_version(project)
+    version = active if active and active.is_detector else latest_to_build_on(project)
+    return version.settings if version else {"preset": DEFAULT_PRESET}
+
+
 def minutes_needed(material: Material, preset: str) -> float:
     tokens = sum(item.n_tokens for item in material.train)
-    return estimate_minutes(tokens, Run(preset=preset), spare_cores())
+    return estimate_minutes(tokens, run_of(preset), spare_cores())
 
 
 def start_training(
@@ -54,23 +70,27 @@ def start_training(
     most_minutes: float | None = None,
     encoder: str | None = None,
     afresh: bool = False,
+    noisy: bool | None = None,
 ) -> ModelVersion:
     """Queue a run on the accepted documents as they are now. Without an actor, it is an automatic one.
 
     It goes on from the latest model where it can. Without `minutes`, it lasts as long as the preset needs,
     or `most_minutes` if that is less.
     """
-    if preset is not None and preset not in PRESETS:
-        raise InputError(f"There is no preset {preset}. The presets are {', '.join(PRESETS)}.")
+    if preset not in (None, *PRESETS, *detector.PRESETS):
+        names = ", ".join([*PRESETS, *detector.PRESETS])
+        raise InputError(f"There is no preset {preset}. The presets are {names}.")
     if encoder and actor and not actor.is_superuser:
         raise PermissionDenied("Only an administrator can name an encoder.")
     with changing(project, actor, DIRECTOR):
         if running := under_way(project):
             raise Stale(f"Version {running.number} is still being trained.")
         parent = None if afresh or encoder else latest_to_build_on(project)
-        if parent and preset not in (None, parent.settings["preset"]):
+        usual = usual_settings(project)
+        preset = preset or (DEFAULT_PRESET if afresh or encoder else usual["preset"])
+        if parent and preset != parent.settings["preset"]:
             parent = None
-        preset = preset or (parent.settings["preset"] if parent else DEFAULT_PRESET)
+        noise = usual.get("noise", 0) if noisy is None else NOISE * noisy
         active = active_version(project)
         material = gather(project, {*(parent.seen if parent else ()), *(active.seen if active else ())})
         if not material.train:
@@ -90,7 +110,7 @@ def start_training(
             material,
             origin=ModelVersion.Origin.MANUAL if actor else ModelVersion.Origin.AUTOMATIC,
             parent=parent,
-            settings={"preset": preset, "minutes": minutes, "encoder": encoder},
+            settings={"preset": preset, "minutes": minutes, "encoder": encoder, "noise": noise},
             seen=sorted({*(parent.seen if parent else ()), *(item.text_hash for item in material.train)}),
         )
         audit(project, actor, "started training", f"version {version.number}")
@@ -130,7 +150,7 @@ def require_model(version: ModelVersion) -> None:
         raise InputError(f"Version {version.number} has no model: its run has not finished.")
 
 
-def _require_fit(version: ModelVersion) -> None:
+def require_fit(version: ModelVersion) -> None:
     require_model(version)
     if version.misfit:
         raise InputError(f"Version {version.number} no longer fits the schema: {version.misfit}.")
@@ -138,7 +158,7 @@ def _require_fit(version: ModelVersion) -> None:
 
 def start_test(version: ModelVersion, actor: User | None) -> Job:
     with changing(version.project, actor, DIRECTOR):
-        _require_fit(version)
+        require_fit(version)
         audit(version.project, actor, "scored a model on test", f"version {version.number}")
         return start_job("score_on_test", version.project, actor, {"version": version.number})
 
@@ -147,7 +167,7 @@ def activate(version: ModelVersion, actor: User | None) -> None:
     """Use this version from now on. To roll back is to activate an earlier one."""
     project = version.project
     with changing(project, actor, DIRECTOR):
-        _require_fit(version)
+        require_fit(version)
         project.model_versions.filter(active=True).update(active=False)
         version.active, version.activated_at = True, timezone.now()
         version.save(update_fields=["active", "activated_at"])

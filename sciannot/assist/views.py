@@ -15,6 +15,7 @@ from extraction.events import Document, Event, diff, phrase, score
 from extraction.events.scores import METRICS, score_by_form, score_by_type
 from extraction.exceeds.settings import PRESETS
 from extraction.formats.scievents import document_from_record
+from extraction.gcn import settings as detector
 from sciannot.accounts.models import User
 from sciannot.api import Id, read_fields
 from sciannot.assist import api, checking, control
@@ -23,13 +24,14 @@ from sciannot.assist.excerpts import event_excerpt, excerpt
 from sciannot.assist.loop import next_run_at
 from sciannot.assist.material import annotated, gather, usable
 from sciannot.assist.models import ModelVersion, active_version, preferences_of
-from sciannot.assist.versions import DEFAULT_PRESET, latest_to_build_on, minutes_needed, under_way
+from sciannot.assist.versions import latest_to_build_on, minutes_needed, under_way, usual_settings
 from sciannot.corpus.models import Revision
 from sciannot.jobs.models import Job
 from sciannot.projects.access import access_project, project_page
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.visibility import blind_documents
 
+OFFERED = {name: preset.encoder for name, preset in PRESETS.items()} | {detector.KIND: "triggers only"}
 FORMS = {
     "inconsecutive": "Inconsecutive nuggets",
     "overlapped": "Overlapping nuggets",
@@ -58,9 +60,9 @@ def models(request: HttpRequest, project: Project, user: User) -> HttpResponse:
         context |= {
             "material": material,
             "parent": parent,
-            "chosen": parent.settings["preset"] if parent else DEFAULT_PRESET,
+            "usual": usual_settings(project),
             "presets": [
-                (name, PRESETS[name].encoder, _duration(minutes_needed(material, name))) for name in PRESETS
+                (name, about, _duration(minutes_needed(material, name))) for name, about in OFFERED.items()
             ],
         }
     return render(request, "assist/models.html", context)

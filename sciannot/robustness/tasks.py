@@ -1,0 +1,4 @@
+from sciannot.jobs.registry import job_kind
+from sciannot.robustness.reports import KIND, make_report
+
+job_kind(KIND, title="Robustness report", report_template="robustness/done.html", lane="bulk")(make_report)
