@@ -44,9 +44,13 @@ def items(documents: QuerySet[Document]) -> list[Item]:
 
 
 def gather(project: Project, seen: Collection[str] = ()) -> Material:
-    """The documents for a run. Dev borrows from train while it is small, first those that are not `seen`."""
+    """The documents for a run. Dev borrows from train while it is small.
+
+    Dev avoids the texts that earlier models have `seen`, on which they would beat any new one.
+    """
     is_dev = Q(split=Document.Split.DEV, state=Document.State.ACCEPTED)
     dev = items(usable(project).filter(is_dev))
+    dev = [item for item in dev if item.text_hash not in seen]
     dev_texts = project.documents.filter(split=Document.Split.DEV).values("text_hash")
     train = items(usable(project).exclude(text_hash__in=dev_texts))
     lacking = min(DEV_WANTED, max(1, (len(train) + len(dev)) // 5)) - len(dev)

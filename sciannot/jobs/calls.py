@@ -1,12 +1,17 @@
 """Short questions that the web process asks of the model worker. They never wait behind a job."""
 
+import threading
 from collections.abc import Callable
 from typing import Any
 
 from extraction.errors import InputError
 from sciannot.jobs.models import missing_queues
 
+# Half of a web process's threads. The others must stay free for saves, however slow the model is.
+AT_ONCE = 4
+
 _functions: dict[str, Callable[..., Any]] = {}
+_places = threading.Semaphore(AT_ONCE)
 
 
 class Unavailable(Exception):
@@ -28,11 +33,15 @@ def call(function: Callable[..., Any], *arguments: Any, timeout: float) -> Any:
 
     if "model" in missing_queues():
         raise Unavailable("No model worker is running.")
+    if not _places.acquire(blocking=False):
+        raise Unavailable("The model is busy. Try again in a moment.")
     try:
         result = app.send_task("call", [function.__name__, arguments], queue="model", expires=timeout)
         reply = result.get(timeout, interval=0.01, propagate=False)
     except (NoAnswer, OperationalError) as error:
         raise Unavailable("The model worker did not answer in time.") from error
+    finally:
+        _places.release()
     result.forget()
     if isinstance(reply, BaseException):
         raise Unavailable(f"The model worker failed: {reply}")

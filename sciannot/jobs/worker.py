@@ -16,7 +16,7 @@ from kombu.transport import sqlalchemy as embedded
 
 from sciannot.celery import app
 from sciannot.jobs.broker import prune_embedded_broker
-from sciannot.jobs.calls import answer
+from sciannot.jobs.calls import AT_ONCE, answer
 from sciannot.jobs.models import HEARTBEAT, SILENCE, Job, Worker, live_workers
 from sciannot.jobs.pulse import Sweeper, repeat
 from sciannot.jobs.queue import wake
@@ -25,7 +25,6 @@ from sciannot.jobs.running import drain, stopping
 
 # People wait for the model worker's answers; a job can start a little later.
 POLL_SECONDS = {"general": 0.1, "model": 0.04}
-THREADS_FOR_CALLS = 4
 
 _places = {name: threading.Semaphore(lane.width) for name, lane in LANES.items()}
 
@@ -63,7 +62,7 @@ def run_worker(queue: str) -> None:
             hostname=name,
             queues=[queue],
             pool="threads",
-            concurrency=sum(LANES[lane].width for lane in lanes) + THREADS_FOR_CALLS,
+            concurrency=sum(LANES[lane].width for lane in lanes) + AT_ONCE,
             quiet=True,
             without_gossip=True,
             without_mingle=True,

@@ -59,6 +59,13 @@ def test_a_run_goes_on_from_the_last_version_and_borrows_nothing_that_it_has_see
     assert start(team, afresh=True).parent is None
 
 
+def test_a_new_version_is_not_set_against_the_active_one_on_documents_that_that_has_learnt(team):
+    team.add(abstracts(20), split="train")
+    dev = team.add(abstracts(12, start=20), split="dev")
+    add_version(team, "uploaded.zip", seen=[row.text_hash for row in dev[:2]])
+    assert set(start(team, afresh=True).dev) == revisions(dev[2:])
+
+
 def test_a_model_that_has_seen_what_is_now_gold_is_not_built_on(team):
     rows = team.add(abstracts(20), split="train")
     add_version(team, "any.zip", seen=[rows[19].text_hash])
