@@ -136,7 +136,7 @@ def damaged(document, rng):
 
 def test_applying_every_correction_gives_the_inspectors_version(desk, demo):
     kinds = set()
-    for seed, document in enumerate(demo[:4]):
+    for seed, document in enumerate(demo[:6]):
         flawed = damaged(document, random.Random(seed))
         conflicts = diff(flawed, document.events)
         kinds.update(conflict.kind for conflict in conflicts)
