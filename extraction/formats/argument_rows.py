@@ -28,7 +28,7 @@ def argument_rows(document: Document, split: str, lost: Counter[str]) -> Iterato
     for index, (event, targets) in enumerate(
         zip(document.events, link_targets(document.events), strict=True)
     ):
-        start = [document.doc_id, split, document.title, document.year, index + 1, event.type]
+        start: list[Cell] = [document.doc_id, split, document.title, document.year, index + 1, event.type]
         start += cells(event.trigger)
         for argument, target in zip(event.arguments, targets, strict=True):
             child = None if target is None else target + 1

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from extraction.formats.files import File
 from extraction.formats.markup import without_latex, without_markup
@@ -43,7 +43,7 @@ def read(file: File, source: Source, options: Options) -> Entries:
         strings = "".join(unwrap(string.raw or "") + " " for string in library.strings)
 
 
-def _recovered(block: object) -> object:
+def _recovered(block: object) -> Any:
     """bibtexparser sets aside an entry whose key or field recurs, with the braces still round its values."""
     from bibtexparser import Library, middlewares, model
 

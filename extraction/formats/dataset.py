@@ -30,9 +30,9 @@ def write_dataset(format_: str, splits: Splits, schema: Schema, create: Create) 
 
 
 def _counting_extras(document: Document, lost: Counter[str]) -> Document:
-    parts = (part for event in document.events for part in (event, *event.arguments))
+    extras = (event.extra or any(each.extra for each in event.arguments) for event in document.events)
     lost["keys of the source file that SciAnnot does not know (documents that had any)"] += bool(
-        document.extra.keys() - {textee.PARENT_KEY} or any(part.extra for part in parts)
+        document.extra.keys() - {textee.PARENT_KEY} or any(extras)
     )
     return document
 

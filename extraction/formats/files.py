@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 
@@ -15,6 +15,7 @@ from extraction.errors import InputError
 
 MAX_BYTES = 2**30
 STANDOFF_SUFFIXES = (".ann", ".a1", ".a2")
+_RECORD_BYTES = 2**27
 _SAMPLE_BYTES = 2**22
 _HEAD_BYTES = 2**16
 _CHAOS = 0.1
@@ -32,6 +33,8 @@ class File:
     named: bool = True
     given_encoding: str | None = None
     stream: IO[bytes] | None = None
+    record_bytes: int = 0
+    """How much text has been read since the last record came of it."""
 
     @classmethod
     def of_bytes(cls, name: str, content: bytes) -> "File":
@@ -44,7 +47,7 @@ class File:
     def text(self) -> IO[str]:
         """The text, with its line ends as they are."""
         encoding = self.encoding
-        return io.TextIOWrapper(self.open(), encoding, newline="")
+        return io.TextIOWrapper(io.BufferedReader(_Bounded(self)), encoding, newline="")
 
     def start(self, size: int) -> bytes:
         with self.opener() as stream:
@@ -90,6 +93,29 @@ class File:
         return self.name.suffix.lower()
 
 
+class _Bounded(io.RawIOBase):
+    """A file's bytes, refused once one record has no end in sight: its reader would hold it all in memory."""
+
+    def __init__(self, file: File) -> None:
+        self._file, self._stream = file, file.open()
+        file.record_bytes = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if self._file.record_bytes > _RECORD_BYTES:
+            raise InputError("one record is over 128 MB, and the limit of a document is 5,000 tokens")
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._file.record_bytes += len(data)
+        return len(data)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+
 def find_files(paths: Iterable[Path | str | File]) -> list[File]:
     """Every file once, those of a folder before those of its subfolders."""
     files: list[File] = []
@@ -123,7 +149,11 @@ def _on_disk(path: Path, seen: set[Path]) -> Iterator[File]:
         if each not in seen:
             seen.add(each)
             name = PurePosixPath(each.relative_to(path.parent).as_posix())
-            yield File(name, each.stat().st_size, partial(each.open, "rb"), named=each == path)
+            yield File(name, each.stat().st_size, partial(_binary, each), named=each == path)
+
+
+def _binary(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def is_hidden(parts: Iterable[str]) -> bool:

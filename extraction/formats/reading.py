@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import unquote
 
 import msgspec
@@ -74,6 +75,7 @@ class Reading:
             self._current, self._source = file, Source(str(file.name))
             file.given_encoding = self._options.encoding
             for entry in self._guarded(file, annotations):
+                file.record_bytes = 0
                 if not isinstance(entry, LeftOut):
                     entry = _checked(entry)
                 if isinstance(entry, LeftOut):
@@ -193,7 +195,7 @@ def _checked(entry: Abstract | Parsed) -> Parsed | LeftOut:
         if isinstance(entry, Abstract):
             if _NO_ABSTRACT.fullmatch(entry.text):
                 return LeftOut(entry.place, "it has no abstract")
-            fields = {"title": entry.title, "venue": entry.venue, "year": entry.year}
+            fields: dict[str, Any] = {"title": entry.title, "venue": entry.venue, "year": entry.year}
             document = Document.from_text(entry.doc_id or text_id(entry.text), entry.text, **fields)
         else:
             document = entry.document

@@ -27,7 +27,7 @@ def read(file: File, source: Source, options: Options) -> Entries:
     with file.open() as stream:
         try:
             for sheet in load_workbook(stream, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # exporters often declare a single cell
+                sheet.reset_dimensions()  # exporters often declare a single cell
                 place = f'sheet "{sheet.title}"'
                 rows = (
                     (f"{place}, row {number}", [unescape(cell_text(cell)) for cell in cells])

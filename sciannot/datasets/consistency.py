@@ -1,7 +1,7 @@
 """The same phrase, labelled in different ways."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -80,7 +80,7 @@ def consistency(project: Project, user: User, filters: Filters) -> Consistency:
         report.phrases[name] = []
         for place, scope, counts in groups:
             words = "".join(lines[documents[place]].phrases.split("\n")[numbers[place] + 1 :][:1]).strip()
-            search = base | {"event_type": scope, level.words: words}
+            search: dict[str, Any] = base | {"event_type": scope, level.words: words}
             variants = [Variant(value, count, Query(**search | {name: value})) for value, count in counts]
             report.phrases[name].append(Inconsistency(words, scope, variants))
     return report

@@ -78,8 +78,8 @@ def index_document(document: Document) -> None:
     if revision:
         content = msgspec.structs.replace(content, events=revision.events_under(project.schema))
     [line] = Indexer(project, project.schema).lines([content])
-    accepted = document.state == Document.State.ACCEPTED
-    annotator = document.annotator_id if accepted else revision and revision.author_id
+    submitted = document.state != Document.State.ACCEPTED
+    annotator = revision.author_id if revision and submitted else document.annotator_id
     Entry(document=document, revision=revision, annotator_id=annotator, **line._asdict()).save()
     FullText.objects.get_or_create(document=document, defaults={"words": full_text(content)})
 

@@ -57,6 +57,10 @@ class _Known(NamedTuple):
     title: int | None
     waiting: int | None = None
 
+    def is_paper(self, digest: str, title: str) -> bool:
+        """Row numbers, file names and BibTeX keys recur, so the text or the title must also agree."""
+        return self.text_hash == digest or (self.title is not None and self.title == _title_key(title))
+
 
 class Intake:
     """`own` is the import's source, if an earlier attempt has already stored its documents."""
@@ -81,15 +85,19 @@ class Intake:
 
     def admit(self, records: Iterable[Record]) -> Iterator[Admitted]:
         for record in records:
-            if admitted := self._decide(record):
-                document = admitted.document
-                self._ids[document.doc_id] = _Known(admitted.text_hash, _title_key(document.title))
-                self._texts.add(admitted.text_hash)
-                for problem in validate(document.events, self._schema, len(document.tokens), document.tokens):
-                    self._note(record, "schema", RULES.get(problem.rule, problem.rule), problem.message)
-                yield admitted
+            fate = self._decide(record)
+            if not isinstance(fate, Admitted):
+                self._note(record, *fate)
+                continue
+            document = fate.document
+            self._ids[document.doc_id] = _Known(fate.text_hash, _title_key(document.title))
+            self._texts.add(fate.text_hash)
+            for problem in validate(document.events, self._schema, len(document.tokens), document.tokens):
+                self._note(record, "schema", RULES.get(problem.rule, problem.rule), problem.message)
+            yield fate
 
-    def _decide(self, record: Record) -> Admitted | None:
+    def _decide(self, record: Record) -> Admitted | tuple[Topic, str]:
+        """The document to store, or why there is none."""
         document, outcome = record.document, self._outcome(record)
         digest = text_hash(document.text)
         if PREDICTED_KEY in document.extra:
@@ -97,32 +105,27 @@ class Intake:
                 document, extra={k: v for k, v in document.extra.items() if k != PREDICTED_KEY}
             )
         if outcome == "training" and not (document.events or record.source.annotated):
-            return self._note(record, "left_out", "it has no events to train on")
+            return "left_out", "it has no events to train on"
         if digest in self._held_out:
-            return self._note(record, "left_out", "its text is in this project's dev or test split")
+            return "left_out", "its text is in this project's dev or test split"
         known = self._ids.get(document.doc_id)
-        # Row numbers, file names and BibTeX keys recur, so another text under another title is another paper.
-        other = (
-            known
-            and known.text_hash != digest
-            and (known.title is None or known.title != _title_key(document.title))
-        )
-        if other or len(document.doc_id) > _LONGEST_ID:
+        taken = known is not None and not known.is_paper(digest, document.title)
+        if taken or len(document.doc_id) > _LONGEST_ID:
             document = replace(document, doc_id=f"{document.doc_id[: _LONGEST_ID - 9]}~{digest[:8]}")
             known = self._ids.get(document.doc_id)
         if known and known.waiting and outcome != "queued" and known.text_hash == digest:
             return Admitted(document, digest, outcome, record.split, known.waiting)
         if known:
-            same = known.text_hash == digest
-            return self._note(
-                record, "duplicate", f"its id and {'text' if same else 'title'} are already there"
+            return (
+                "duplicate",
+                f"its id and {'text' if known.text_hash == digest else 'title'} are already there",
             )
         if digest in self._texts:
             if outcome in ("queued", "suggestions"):
-                return self._note(record, "duplicate", "its text is already there under another id")
+                return "duplicate", "its text is already there under another id"
             self._note(record, "kept", "it is annotated, and another document has the same text")
         if document.doc_id != record.document.doc_id:
-            reason = "another paper has its id" if other else "its id is too long"
+            reason = "another paper has its id" if taken else "its id is too long"
             self._note(record, "kept", f"{reason}, so it got a new one", document.doc_id)
         return Admitted(document, digest, outcome, record.split)
 

@@ -84,4 +84,4 @@ def _write(file: IO[bytes], project: Project, wanted: NewRelease, progress: Prog
 
 def _sha256(file: IO[bytes]) -> str:
     file.seek(0)
-    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]

@@ -80,7 +80,7 @@ def search(project: Project, user: User, query: Query) -> Results:
         if context:
             row, entry.document.project = entry.document, project
             url = row.get_absolute_url() + (f"#event-{context.event}" if context.event else "")
-            name = entry.annotator and entry.annotator.username
+            name = entry.annotator.username if entry.annotator else None
             hits.append(
                 Hit(
                     **asdict(context),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from django.core import files
 from django.core.files.storage import default_storage
@@ -53,7 +53,7 @@ def uploaded_files(upload: Upload) -> list[File]:
 
 
 def _opened(name: str) -> IO[bytes]:
-    return default_storage.open(name).file
+    return cast(IO[bytes], default_storage.open(name).file)
 
 
 def discard_upload(upload: Upload) -> None:

@@ -53,7 +53,7 @@ def job_file(job: Job) -> FileResponse:
 def list_releases(project: Project) -> list[ReleaseSummary]:
     return [
         ReleaseSummary(
-            *(getattr(release, name) for name in ReleaseSummary.__struct_fields__[:-1]),
+            **{name: getattr(release, name) for name in ReleaseSummary.__struct_fields__[:-1]},
             url=reverse("release_file", args=[project.slug, release.pk]),
         )
         for release in project.releases.all()

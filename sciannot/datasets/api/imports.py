@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Annotated, Any
@@ -84,7 +84,7 @@ def start_import(project: Project, user: User, request: Request, body: NewImport
     return describe(start_job("preview" if body.preview else "import", project, user, args))
 
 
-def _given(files: list[File], body: NewImport) -> Iterator[tuple[str, File]]:
+def _given(files: Sequence[File], body: NewImport) -> Iterator[tuple[str, File]]:
     for file in files:
         check_size(str(file.name), file.size)
     yield from (
@@ -94,7 +94,7 @@ def _given(files: list[File], body: NewImport) -> Iterator[tuple[str, File]]:
         yield PASTED, ContentFile(body.text.encode())
 
 
-def _unbundled(files: list[File], manifest: str) -> Iterator[tuple[str, File]]:
+def _unbundled(files: Sequence[File], manifest: str) -> Iterator[tuple[str, File]]:
     """The page sends many files as one, with their paths and sizes: a form would lose their folders."""
     try:
         parts = msgspec.json.decode(manifest, type=_Manifest)
