@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 
 from sciannot.server.home import home_folder, stored_secret_key
 
@@ -37,8 +38,10 @@ INSTALLED_APPS = [
     "sciannot.corpus",
     "sciannot.workflow",
     "sciannot.assist",
+    "sciannot.robustness",
     "sciannot.datasets",
     "sciannot.demo",
+    "sciannot.backups",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -92,7 +95,15 @@ if _database_url := os.environ.get("DATABASE_URL"):
     DATABASES["default"] = dj_database_url.parse(_database_url, conn_max_age=600, conn_health_checks=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+BACKUPS_KEPT = int(os.environ.get("SCIANNOT_BACKUPS") or 7)
+
 MEDIA_ROOT = HOME / "files"
+if _bucket := os.environ.get("SCIANNOT_S3_BUCKET"):
+    # The endpoint and the keys come from boto3's own variables. A larger download goes to disk.
+    _s3 = {"bucket_name": _bucket, "max_memory_size": 16 * 2**20}
+    STORAGES = global_settings.STORAGES | {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3}
+    }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000

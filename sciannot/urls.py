@@ -3,10 +3,22 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from sciannot.server import scripts, views
 
-APPS = ["accounts", "schemas", "projects", "jobs", "corpus", "workflow", "assist", "datasets", "demo"]
+APPS = [
+    "accounts",
+    "schemas",
+    "projects",
+    "jobs",
+    "corpus",
+    "workflow",
+    "assist",
+    "robustness",
+    "datasets",
+    "demo",
+]
 
 urlpatterns = [
     *(path("", include(f"sciannot.{app}.urls")) for app in APPS),
+    path("", include("sciannot.purging.urls")),
     path("editor/<path:script>", scripts.editor_script, name="editor_script"),
     path("healthz", views.health, name="health"),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="openapi"),

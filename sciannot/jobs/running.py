@@ -58,6 +58,7 @@ class Run:
 def execute(run: Run) -> None:
     """Do a claimed job and record how it ended."""
     job = run.job
+    logger.info("Job %s (%s) started", job.pk, job.kind)
     try:
         with heartbeat(job):
             report = job.definition.handler(run)
