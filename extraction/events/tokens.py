@@ -1,5 +1,6 @@
 """Cutting text into tokens and sentences, and finding given tokens in a text."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -17,6 +18,7 @@ _TOKEN = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}_\p{M}]*|(?=[^\s\p{Cc}\p{Cf}])\
 _INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}]+")
 _ABBREVIATIONS = ("al.", "approx.", "cf.", "Eq.", "Fig.", "Figs.", "resp.", "sp.", "spp.", "w.r.t.")
 _LONGEST_SKIP = 40
+_MOST_WORDS = 100_000
 
 
 def token_spans(text: str) -> list[Span]:
@@ -65,12 +67,20 @@ def _fold(text: str) -> str:
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of raw text. The first call imports spaCy."""
+    if len(_sentencizer().vocab) > _MOST_WORDS:  # spaCy keeps every word that it has met
+        _sentencizer.cache_clear()
     return [stripped for sentence in _sentencizer()(text).sents if (stripped := sentence.text.strip())]
 
 
 @cache
 def _sentencizer() -> "Language":
-    import spacy
+    # spaCy loads torch if it can, which takes seconds and most of an import's memory, and is not needed.
+    hidden = sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
+    try:
+        import spacy
+    finally:
+        if hidden:
+            del sys.modules["torch"]
 
     pipeline = spacy.blank("en")
     for abbreviation in _ABBREVIATIONS:

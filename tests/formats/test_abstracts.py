@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -168,3 +170,14 @@ def test_any_text_survives_utf_8_and_any_cutting_of_the_stream(text, chunk):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_values, "_CHUNK", chunk)
         assert [found for _, found, _ in papers(content)] == texts
+
+
+def test_reading_raw_text_leaves_torch_unloaded_and_importable(tmp_path):
+    (tmp_path / "a.txt").write_text("We test. It works.")
+    script = (
+        "import importlib.util, sys; from extraction.formats.reading import read;"
+        "print(read(sys.argv[1:]).documents()[0].sentences, 'torch' in sys.modules,"
+        " importlib.util.find_spec('torch').name)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True)
+    assert printed == "('We test.', 'It works.') False torch\n"
