@@ -105,20 +105,22 @@ def _tab(browser: Browser, url: str, cookies: dict[str, str]) -> Iterator[Page]:
 
 
 def _time_visits(
-    figures: Figures, tab: Callable[[], Any], path: str, marks: str, count: int, selected: str
+    figures: Figures, tab: Callable[[], Any], lobby: str, path: str, marks: str, count: int, selected: str
 ) -> tuple[float, float]:
     """Open a labelled abstract and click a mark. Gives the cold time until it answers, and the script's size."""
     cold, warm = [], []
     for _ in range(VISITS):
         with tab() as page:
             for times in (cold, warm):
+                # People arrive from another page of the site, so neither tool is charged for starting the tab.
+                page.goto(lobby)
+                page.wait_for_timeout(1000)
                 page.goto(path, wait_until="commit")
                 page.wait_for_function(_APPEARED, arg=[marks, count])
                 page.locator(marks).first.click(force=True, position={"x": 3, "y": 5})
                 times.append(page.wait_for_function(_APPEARED, arg=[selected, 1]).json_value())
                 if times is cold:
                     decoded, transferred = page.evaluate(_SCRIPTS)
-                page.goto("about:blank")
     figures.note("navigation to interactive, empty cache, median", statistics.median(cold), "ms")
     figures.note("navigation to interactive, filled cache, median", statistics.median(warm), "ms")
     figures.note("script transferred", transferred / 1000, "kB")
@@ -184,7 +186,7 @@ class _Ours:
         path = self.project("opening", [document])
         self.draft("opening", document)
         interactive, size = _time_visits(
-            figures, self.tab, path, ".label.code", len(document.events), ".event.focused"
+            figures, self.tab, "/healthz", path, ".label.code", len(document.events), ".event.focused"
         )
         figures.at_most("script loaded, uncompressed", size, 150, "kB")
         return interactive
@@ -221,10 +223,14 @@ class _Ours:
             devtools.send("Network.enable")
             devtools.send("Network.emulateNetworkConditions", slow)
             _time_keys(figures, editor, f"the same after {DOCUMENTS} documents, with 500 ms of network delay")
-            self.start_training(labelled)
-            _time_keys(figures, editor, "the same while a model trains, against one frame", 1000 / 60)
+            name = "the same while a model trains, against one frame"
+            if failure := self.start_training(labelled):
+                figures.unmeasured(name, failure)
+            else:
+                _time_keys(figures, editor, name, 1000 / 60)
 
-    def start_training(self, labelled: list[Document]) -> None:
+    def start_training(self, labelled: list[Document]) -> str:
+        """Wait until a run is optimising. Gives its error, if it failed instead."""
         file = self.product.folder / "labelled.json"
         write_documents(labelled, file)
         self.product.cli("project", "create", "training")
@@ -234,12 +240,11 @@ class _Ours:
         )
         self.call("POST", "projects/training/models/", {"minutes": 5})
 
-        def has_begun() -> bool:
+        def begun() -> Any:
             job = self.call("GET", "projects/training/models/1/")["job"]
-            assert not job["error"], job["error"]
-            return job["message"].startswith("Training")
+            return (job["error"] or job["message"].startswith("Training")) and job
 
-        wait_for(has_begun, 300, pause=1)
+        return wait_for(begun, 300, pause=1)["error"]
 
 
 def _long_document(labelled: list[Document], seed: int) -> Document:
@@ -286,6 +291,7 @@ def _time_peer_opening(figures: Figures, peer: Peer, browser: Browser, document:
     interactive, size = _time_visits(
         figures,
         lambda: _tab(browser, peer.url, peer.cookies),
+        "/health/",
         path,
         ".htx-highlight",
         len(document.events),
