@@ -1,11 +1,11 @@
 """The same phrase, labelled in different ways."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from extraction.events import LINK_PREFIX
 from extraction.events.statistics import Label
@@ -72,7 +72,8 @@ def consistency(project: Project, user: User, filters: Filters) -> Consistency:
     hashes, kinds, documents, numbers = np.concatenate(parts, axis=1)
     parts.clear()
     labels = labels_by_id(project)
-    base = asdict(filters) | {"state": filters.state or Document.State.ACCEPTED.value, "whole": True}
+    base = Query(**asdict(filters), whole=True)
+    base.state = filters.state or Document.State.ACCEPTED.value
     report = Consistency({}, {})
     for name, level in _LEVELS.items():
         report.totals[name], groups = _disputed(hashes, kinds, labels, level)
@@ -80,8 +81,8 @@ def consistency(project: Project, user: User, filters: Filters) -> Consistency:
         report.phrases[name] = []
         for place, scope, counts in groups:
             words = "".join(lines[documents[place]].phrases.split("\n")[numbers[place] + 1 :][:1]).strip()
-            search: dict[str, Any] = base | {"event_type": scope, level.words: words}
-            variants = [Variant(value, count, Query(**search | {name: value})) for value, count in counts]
+            search = replace(base, **{"event_type": scope, level.words: words})
+            variants = [Variant(value, count, replace(search, **{name: value})) for value, count in counts]
             report.phrases[name].append(Inconsistency(words, scope, variants))
     return report
 
