@@ -18,6 +18,7 @@ MAX_JUMPS = 64
 MAX_TRIES = 32
 """For the chain of one inconsecutive nugget."""
 _JUMP_FLOOR = 0.004
+_PAIRS_PER_TOKEN = 8
 MAX_NEIGHBOURS = 64
 """The nuggets nearest to a trigger that may fill its roles."""
 MAX_FILLERS = 48
@@ -59,7 +60,8 @@ class Pairs(NamedTuple):
 
 def decode(chains: Chains, links: Links, labels: Labels) -> list[Candidate]:
     nuggets = find_nuggets(chains, labels)
-    return attach(find_triggers(nuggets, labels, 2 * chains.length), nuggets, links, labels)
+    triggers = find_triggers(nuggets, labels, 2 * chains.length)
+    return attach(triggers, nuggets, links, labels, _PAIRS_PER_TOKEN * chains.length + 100)
 
 
 def find_nuggets(chains: Chains, labels: Labels) -> Nuggets:
@@ -161,13 +163,22 @@ def legal_pairs(triggers: Sequence[tuple[Nugget, int, float]], nuggets: Nuggets,
 
 
 def attach(
-    triggers: Sequence[tuple[Nugget, int, float]], nuggets: Nuggets, links: Links, labels: Labels
+    triggers: Sequence[tuple[Nugget, int, float]],
+    nuggets: Nuggets,
+    links: Links,
+    labels: Labels,
+    limit: int | None = None,
 ) -> list[Candidate]:
-    """Rule 2: a nugget is kept only as the argument of a trigger."""
+    """Rule 2: a nugget is kept only as the argument of a trigger. At most `limit` pairs are scored."""
     candidates = [Candidate(labels.event_types[code], offsets, p, []) for offsets, code, p in triggers]
     pairs = legal_pairs(triggers, nuggets, labels)
     if not len(pairs.cells):
         return candidates
+    if limit and len(pairs.cells) > limit:
+        promise = np.array([p for _, _, p in triggers])[pairs.trigger] * pairs.fits.max(axis=1)
+        promise /= 10 + np.abs(pairs.cells[:, 2] - pairs.cells[:, 0])
+        kept = _likeliest(promise, limit, 0)
+        pairs = Pairs(*(array[kept] for array in pairs))
     linked = links(pairs.cells)
     for index in _likeliest((pairs.fits * linked).ravel(), MAX_FILLERS * len(triggers)):
         pair, role = divmod(index, len(labels.roles))
