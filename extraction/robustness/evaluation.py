@@ -74,7 +74,11 @@ class _Trial:
         self._doing = title
         examples: list[list[Example]] = [[] for _ in self.models]
         if key == ORIGINAL or key in SUBPOPULATIONS:
-            within = [None] * len(self.documents) if key == ORIGINAL else self.subpopulations.tokens(key)
+            within: Sequence[Collection[int]] = (
+                self.subpopulations.tokens(key)
+                if key != ORIGINAL
+                else [range(len(d.tokens)) for d in self.documents]
+            )
             runs = [list(map(_count, self.documents, self.original, within))]
         else:
             runs = [self._damaged(key, seed, examples) for seed in range(self.seeds)]

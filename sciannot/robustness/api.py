@@ -30,7 +30,7 @@ def start_robustness(version: ModelVersion, user: User, body: Analysis) -> JobSt
 
 def _report(version: ModelVersion) -> Report:
     if not (latest := latest_report(version)):
-        raise Http404("This version has no robustness report.")
+        raise Http404
     return latest[1]
 
 

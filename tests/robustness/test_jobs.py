@@ -1,0 +1,108 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from extraction.formats.scievents import write_documents
+from sciannot.assist import archives, versions
+from sciannot.jobs.running import run_queued
+from tests.assist.cast import abstracts, add_version
+from tests.browser.looking import look
+from tests.gcn.cast import DEV, TRAIN, trained
+from tests.noise.language import needs_parser
+from tests.product import Product, wait_for
+
+PATIENT = {"timeout": 240_000}
+DETECTOR = {"preset": "a-mdl-eegcn"}
+
+
+@pytest.fixture
+def detector(team, tmp_path, tmp_path_factory):
+    """A real detector, active in a project that has its documents. Their hashes are their ids."""
+    team.add(TRAIN, split="train")
+    team.add(DEV, split="dev")
+    seen = [document.doc_id for document in TRAIN]
+    archive = archives.store(0, shutil.copytree(trained(tmp_path_factory), tmp_path / "copy"), seen)
+    return add_version(team, archive, seen=seen, settings=DETECTOR)
+
+
+@needs_parser
+def test_a_report_sets_versions_side_by_side_on_documents_that_none_has_learnt(team, detector, monkeypatch):
+    monkeypatch.setenv("SCIANNOT_WORDNET", str(Path(__file__).parent))
+    team.add(abstracts(3, start=50), split="test")
+    add_version(team, detector.archive, seen=[*detector.seen, DEV[0].doc_id], active=False)
+    team.director.refused("GET", "models/1/robustness/", 404)
+    team.director.post("models/1/robustness/", against=[2], rows=["ocr+pdf", "swap_syn"], seeds=2)
+    assert "being made already" in team.director.refused("POST", "models/1/robustness/", 409)
+    run_queued()
+
+    first, second = team.director.get("models/1/robustness/").values()
+    assert list(first) == ["original", "ocr+pdf", "swap_syn"]
+    assert first["original"]["TC"] == {"precision": 100, "recall": 100, "f1": 100, "gold": 6, "runs": [100]}
+    assert second["ocr+pdf"]["TC"] == first["ocr+pdf"]["TC"] | {"p": 1}
+    page = team.director.browser().get("/projects/acl/models/1/robustness/?metric=AC").content.decode()
+    assert "apt-get install wordnet-base" in page and "Version 2" in page
+
+
+def test_a_report_that_cannot_be_made_is_refused_at_once(team):
+    add_version(team, "models/unread.zip")
+    add_version(team, "", active=False)
+    for body, reason in (
+        ({}, "no accepted document"),
+        ({"against": [2]}, "Version 2 has no model"),
+        ({"against": [9]}, "no version 9"),
+        ({"seeds": 0}, "seeds"),
+    ):
+        assert reason in team.director.refused("POST", "models/1/robustness/", **body)
+    team.add(DEV, split="dev")
+    assert "no row 'typo'" in team.director.refused("POST", "models/1/robustness/", rows=["typo"])
+    assert not team.project.jobs.filter(kind="robustness").exists()
+
+
+@pytest.mark.parametrize(("in_use", "preset", "parent"), [(True, "a-mdl-eegcn", None), (False, "fast", 1)])
+def test_the_next_run_is_a_detector_only_while_one_is_in_use(team, in_use, preset, parent):
+    team.add(TRAIN, split="train")
+    add_version(team, "models/first.zip", settings={"preset": "fast", "noise": 0.5})
+    add_version(team, "models/second.zip", settings=DETECTOR | {"noise": 0.5}, active=in_use)
+    version = versions.start_training(team.project, None)
+    assert (version.settings["preset"], version.parent and version.parent.number) == (preset, parent)
+    assert versions.run_of(**version.settings).settings == {"noise": 0.5}
+
+
+@needs_parser
+def test_a_director_trains_a_detector_that_suggests_triggers_and_reads_its_report(tmp_path, page):
+    write_documents(abstracts(30), tmp_path / "train.json")
+    write_documents(abstracts(2, labelled=False, start=40), tmp_path / "queue.json")
+    with Product(tmp_path) as product:
+        product.cli("project", "create", "acl")
+        token = product.cli("user", "add", "ada", "--project", "acl", "--role", "director", "--token")
+        product.cli("import", "acl", tmp_path / "train.json", tmp_path / "queue.json")
+        product.login(page, "ada")
+        page.goto(f"{product.url}/projects/acl/models/")
+        page.get_by_label("Preset").select_option("a-mdl-eegcn")
+        page.get_by_label("damaged copies").check()
+        look(page, "robustness-train")
+        page.get_by_role("button", name="Train", exact=True).click()
+        expect(page.locator("#active")).to_contain_text("Version 1 is active", **PATIENT)
+
+        page.get_by_role("link", name="Version 1").click()
+        page.get_by_label("Rows").fill("typos, ocr, pdf, length_over_50")
+        page.get_by_role("button", name="Run the report").click()
+        expect(page.get_by_role("link", name="Read the whole report")).to_be_visible(**PATIENT)
+        look(page, "robustness-version")
+        page.get_by_role("link", name="Read the whole report").click()
+        expect(page.locator('[data-row="original"] strong')).to_have_text("100.0")
+        expect(page.locator('[data-row="typos"] strong')).to_contain_text("±")
+        page.wait_for_load_state()
+        assert page.get_by_role("img", name="TC F1").evaluate("image => image.naturalWidth") > 0
+        look(page, "robustness-report")
+
+        def api(method, path, body=None):
+            return product.api(method, f"/api/projects/acl/{path}", body, token)[1]
+
+        assert api("GET", "models/1/")["settings"]["noise"] == 0.5
+        wait_for(lambda: any((j["kind"], j["state"]) == ("suggest", "done") for j in api("GET", "jobs/")))
+        found = api("POST", "predict/", {"text": "We propose a ranker for dialogue ."})["document"]["events"]
+        assert [(event["trigger"]["text"], event["arguments"]) for event in found] == [("propose", [])]
+        assert "Traceback" not in product.log
