@@ -19,7 +19,7 @@ APPS = [
 urlpatterns = [
     *(path("", include(f"sciannot.{app}.urls")) for app in APPS),
     path("", include("sciannot.purging.urls")),
-    path("editor/<path:script>", scripts.editor_script, name="editor_script"),
+    path("editor/<slug:digest>.js", scripts.editor_script, name="editor_script"),
     path("healthz", views.health, name="health"),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="openapi"),
     path("api/docs/", views.api_reference, name="api_reference"),

@@ -1,4 +1,5 @@
 // One person's sitting: the open assignment, and the hand-overs that lead from one to the next.
+import { Exercise } from "./exercise.js";
 import { counted, unnumbered } from "./model/labels.js";
 import { Screen } from "./screen.js";
 import { Activity } from "./server/activity.js";
@@ -13,7 +14,7 @@ export class Session {
   #state = null;
   /** @type {Saver | null} */
   #saver = null;
-  /** The guided exercise, while it has the screen. @type {import("./exercise.js").Exercise | null} */
+  /** The guided exercise, while it has the screen. @type {Exercise | null} */
   #exercise = null;
   /** @type {Previous | null} */
   #previous = null;
@@ -201,8 +202,7 @@ export class Session {
       location.reload();
     },
 
-    practise: async () => {
-      const { Exercise } = await import("./exercise.js");
+    practise: () => {
       this.#apply({ type: "show", changes: { invited: false, keySheet: false } });
       this.#exercise = new Exercise();
       this.screen.draw(this.#exercise.state);

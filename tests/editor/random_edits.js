@@ -1,10 +1,9 @@
 // Presses random keys at the reducer, as the keyboard would, and gives every work that it passed through.
 async ({ seed, steps }) => {
-  const base = document.querySelector("script[type=module]").src;
-  const load = (name) => import(new URL(name, base));
-  const { initialState, reduce } = await load("state/reducer.js");
-  const { keyAction, pickerAction } = await load("input/keyboard.js");
-  const { letterOffers, digitOffers } = await load("input/offers.js");
+  const { default: modules } = await import(document.querySelector("script[type=module]").src);
+  const { initialState, reduce } = modules["state/reducer.js"];
+  const { keyAction, pickerAction } = modules["input/keyboard.js"];
+  const { letterOffers, digitOffers } = modules["input/offers.js"];
   const { schema, assignment } = JSON.parse(document.getElementById("boot").textContent);
 
   const below = (count) => (seed = (seed * 48271) % 2147483647) % count;

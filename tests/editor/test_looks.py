@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from extraction.events import SCIEVENTS
-from sciannot.server.scripts import modules
+from sciannot.server.scripts import script, script_digest
 from tests.editor.desk import records
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -115,13 +115,12 @@ def test_everything_stays_in_reach_at_double_zoom(desk, demo):
 
 
 def test_the_editor_holds_no_name_of_the_default_schema():
-    code = "\n".join(modules().values())
     roles = {role for roles in SCIEVENTS.event_types.values() for role in roles} - {"Object"}
     names = [*SCIEVENTS.event_types, *SCIEVENTS.nugget_types, *roles]
-    assert [name for name in names if re.search(rf"\b{name}\b", code)] == []
+    assert [name for name in names if re.search(rf"\b{name}\b", script())] == []
 
 
-def test_scripts_are_kept_by_the_browser_under_a_digest(client):
-    name = next(iter(modules()))
-    assert "immutable" in client.get(f"/editor/{name}").headers["Cache-Control"]
-    assert client.get(f"/editor/{name.replace(name[:12], '0' * 12)}").status_code == 404
+def test_the_script_is_kept_by_the_browser_under_its_digest(client):
+    answer = client.get(f"/editor/{script_digest()}.js")
+    assert (answer.text, "immutable" in answer.headers["Cache-Control"]) == (script(), True)
+    assert client.get("/editor/000000000000.js").status_code == 404

@@ -46,8 +46,8 @@ def test_random_edits_under_a_large_schema(desk, cancer_genetics):
 
 
 ATTEMPTS = """async (combinations) => {
-  const base = document.querySelector("script[type=module]").src;
-  const { initialState, reduce } = await import(new URL("state/reducer.js", base));
+  const { default: modules } = await import(document.querySelector("script[type=module]").src);
+  const { initialState, reduce } = modules["state/reducer.js"];
   const { schema, assignment } = JSON.parse(document.getElementById("boot").textContent);
   return combinations.map(([eventType, role, filler]) => {
     const argument = { argument_type: role, offsets: [2], nugget_type: filler };
