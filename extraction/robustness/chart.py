@@ -32,7 +32,8 @@ def chart(report: Report, metric: str) -> bytes:
                 axes.axvline(results[0].f1, color=colour, linewidth=0.8, linestyle=":", zorder=0)
             handles.append(bars)
         axes.set_yticks(range(len(rows)), [row.title for row in rows])
-        axes.set(xlabel=f"{metric} F1 (%)", xlim=(0, 100), ylim=(len(rows) - 0.4, -0.6))
+        axes.set_xlim(0, max(100, axes.get_xlim()[1]))
+        axes.set(xlabel=f"{metric} F1 (%)", ylim=(len(rows) - 0.4, -0.6))
         axes.legend(handles, report.models, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, frameon=False)
 
     handles: list[Any] = []
