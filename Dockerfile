@@ -9,7 +9,7 @@ COPY requirements.txt .
 RUN pip install --index-url "$TORCH_INDEX" "$(grep '^torch==' requirements.txt)" \
     && pip install --requirement requirements.txt
 COPY . .
-RUN pip install --constraint requirements.txt ".[postgres]" \
+RUN pip install --constraint requirements.txt ".[postgres,s3]" \
     && useradd --create-home sciannot \
     && install --directory --owner sciannot --mode 700 /data
 

@@ -12,7 +12,17 @@ x-sciannot: &sciannot
     PGPASSWORD: ${POSTGRES_PASSWORD:?Put a POSTGRES_PASSWORD in .env}
     REDIS_URL: redis://redis/0
     SCIANNOT_URL: ${SCIANNOT_URL:-http://localhost:8000}
-    SCIANNOT_TIME_ZONE: ${SCIANNOT_TIME_ZONE:-UTC}
+    # Passed on from .env, where it has them.
+    SCIANNOT_TIME_ZONE:
+    SCIANNOT_BACKUPS:
+    SCIANNOT_TRAIN_MINUTES:
+    SCIANNOT_LOG_LEVEL:
+    SCIANNOT_SECRET_KEY:
+    SCIANNOT_S3_BUCKET:
+    AWS_ENDPOINT_URL:
+    AWS_DEFAULT_REGION:
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
   volumes:
     - data:/data
   depends_on:

@@ -182,6 +182,8 @@ def _members(file: File) -> list[File]:
     members = []
     for member in archive.infolist():
         inner = PurePosixPath(member.filename.replace("\\", "/").lstrip("/"))
+        if member.header_offset < 0:
+            raise InputError(f"{file.name}: the zip archive is damaged: part of it is missing")
         if member.flag_bits & 1:
             raise InputError(f"{file.name}: the archive is protected by a password")
         if not member.is_dir() and not is_hidden(inner.parts):
