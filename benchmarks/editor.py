@@ -8,11 +8,12 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.figures import Figures
 from benchmarks.peers import VERSION, Peer, PeerUnavailable, label_studio, label_studio_task
@@ -108,7 +109,8 @@ def _time_visits(
     figures: Figures, tab: Callable[[], Any], lobby: str, path: str, marks: str, count: int, selected: str
 ) -> tuple[float, float]:
     """Open a labelled abstract and click a mark. Gives the cold time until it answers, and the script's size."""
-    cold, warm = [], []
+    cold: list[float] = []
+    warm: list[float] = []
     for _ in range(VISITS):
         with tab() as page:
             for times in (cold, warm):
@@ -307,20 +309,20 @@ def _count_peer_actions(figures: Figures, peer: Peer, browser: Browser) -> None:
         page.goto(path)
         page.wait_for_selector(".lsf-htx-richtext")
         page.wait_for_timeout(1500)
-        count = 0
-        for _ in _peer_actions(page):
-            count += 1
+        actions = list(_peer_actions(page))
+        for action in actions:
+            action()
             page.wait_for_timeout(400)
         with page.expect_response(lambda r: r.request.method == "POST" and "/annotations" in r.url):
             page.get_by_role("button", name=re.compile("submit", re.IGNORECASE)).first.click()
     [annotation] = peer.call("GET", f"/api/tasks/{task}/annotations/")
     labels = sorted(label for part in annotation["result"] for label in part.get("value", part)["labels"])
     assert labels == ["APP", "Content", "OG", "PRP", "Proposer"], labels
-    figures.note("a trigger and two typed arguments", count, "actions")
+    figures.note("a trigger and two typed arguments", len(actions), "actions")
 
 
-def _peer_actions(page: Page) -> Iterator[None]:
-    """Label the sentence, yielding after each click, drag or key."""
+def _peer_actions(page: Page) -> Iterator[Callable[[], None]]:
+    """Each click, drag and key that labels the sentence."""
 
     def point(word: str, *, drag: bool = False) -> None:
         left, right, middle = page.evaluate(_WORD_BOX, word)
@@ -330,17 +332,20 @@ def _peer_actions(page: Page) -> Iterator[None]:
             page.mouse.move(right, middle, steps=4)
         page.mouse.up()
 
+    def show_roles(relation: Locator) -> None:
+        relation.hover()
+        relation.get_by_label("Show Relation Labels").click()
+
     for word, label in [("proposed", "PRP"), ("researchers", "OG"), ("parser", "APP")]:
-        yield page.locator(".lsf-label", has_text=label).click()
-        yield point(word, drag=True)
+        yield page.locator(".lsf-label", has_text=label).click
+        yield partial(point, word, drag=True)
     for word in ("researchers", "parser"):
-        yield point("proposed")
-        yield page.keyboard.press("Alt+r")
-        yield point(word)
-    yield page.get_by_text("Relations", exact=True).first.click()
+        yield partial(point, "proposed")
+        yield partial(page.keyboard.press, "Alt+r")
+        yield partial(point, word)
+    yield page.get_by_text("Relations", exact=True).first.click
     for index, role in enumerate(["Proposer", "Content"]):
         relation = page.locator(".lsf-relations__item").nth(index)
-        relation.hover()
-        yield relation.get_by_label("Show Relation Labels").click()
-        yield relation.locator(".lsf-relation-meta button").click()
-        yield page.get_by_role("option", name=role).last.click()
+        yield partial(show_roles, relation)
+        yield relation.locator(".lsf-relation-meta button").click
+        yield page.get_by_role("option", name=role).last.click
