@@ -23,7 +23,7 @@ register = template.Library()
 # The only forms of import and export that the editor's modules may use.
 _IMPORT = re.compile(r'^import (\{[\w, ]+\}) from "(.+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:const|function|class) (\w+))", re.MULTILINE)
-_TYPES_AND_INDENTATION = re.compile(r"/\*\*.*?\*/|^ +", re.DOTALL | re.MULTILINE)
+_COMMENTS_AND_INDENTATION = re.compile(r"/\*\*.*?\*/\s*|^\s*//[^\n]*\n|^\s+", re.DOTALL | re.MULTILINE)
 
 
 @cache
@@ -47,7 +47,7 @@ def _scoped(name: str, source: str) -> tuple[str, list[str]]:
         return f'const {statement[1]} = modules["{needs[-1]}"];'
 
     exported = ", ".join(found[2] for found in _EXPORT.finditer(source))
-    body = _TYPES_AND_INDENTATION.sub("", _EXPORT.sub(r"\1", _IMPORT.sub(link, source)))
+    body = _COMMENTS_AND_INDENTATION.sub("", _EXPORT.sub(r"\1", _IMPORT.sub(link, source)))
     return f'modules["{name}"] = (() => {{\n{body}return {{ {exported} }};\n}})();', needs
 
 
