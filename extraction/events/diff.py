@@ -215,11 +215,11 @@ def _keyed(conflicts: Sequence[Conflict]) -> Iterator[Conflict]:
         event = conflict.event_before or conflict.event_after
         argument = conflict.argument_before or conflict.argument_after
         assert event is not None
+        # Without the names of types and roles, which a schema change may alter.
         parts = [
             conflict.kind,
-            event.type,
-            *event.trigger,
-            *([argument.role, *argument.offsets] if argument else []),
+            *([event.id] if event.id else event.trigger),
+            *(argument.offsets if argument else ()),
         ]
         key = ":".join(map(str, parts))
         seen[key] += 1

@@ -32,8 +32,11 @@ class Renames(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
             return LINK_PREFIX + self.event_types.get(code, code)
         return self.nugget_types.get(name, name)
 
+    def role(self, event_type: str, name: str) -> str:
+        return self.roles.get(event_type, {}).get(name, name)
+
     def argument(self, event_type: str, argument: Argument) -> Argument:
-        role = self.roles.get(event_type, {}).get(argument.role, argument.role)
+        role = self.role(event_type, argument.role)
         return replace(
             argument, role=role, nugget_type=argument.nugget_type and self.filler(argument.nugget_type)
         )

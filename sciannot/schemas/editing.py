@@ -1,5 +1,6 @@
 """The schema as a director edits it: rows that remember their old names, so that renames need no asking."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -101,10 +102,8 @@ def _renamed_roles(row: EventTypeRow) -> dict[str, str]:
 
 
 def _template(row: EventTypeRow) -> str:
-    template = row.template
-    for was, now in _renamed_roles(row).items():
-        template = template.replace(f"{{{was}}}", f"{{{now}}}")
-    return template
+    names = _renamed_roles(row)
+    return re.sub(r"(?<=\{)[^{}]+(?=\})", lambda slot: names.get(slot[0], slot[0]), row.template)
 
 
 def _filler_names(rows: SchemaRows, old: Schema) -> dict[str, str]:

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
 from django.utils import timezone
 
 from extraction.events import Event, Problem, Schema, validate
-from extraction.events.validation import UNFINISHED
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Document, Revision
 from sciannot.corpus.revisions import store_revision
@@ -71,28 +71,35 @@ def send_back(document: Document, actor: User | None, note: str) -> None:
 def broken_by(
     old: Sequence[Event], old_schema: Schema, new: Sequence[Event], schema: Schema, size: int
 ) -> list[Problem]:
-    """The faults that `new` has under `schema`, and that the same events did not have before the change."""
-    problems = [problem for problem in validate(new, schema, size) if problem.rule not in UNFINISHED]
+    """The faults that `new` has under `schema`, and that the same events did not have before the change.
+
+    The need for an argument binds only new submissions.
+    """
+    problems = [problem for problem in validate(new, schema, size) if problem.rule != "no_argument"]
     known = Counter((p.event, p.rule) for p in validate(old, old_schema, size)) if problems else Counter()
     added = Counter((p.event, p.rule) for p in problems) - known
     return [problem for problem in problems if added[problem.event, problem.rule]]
 
 
-def carry_over(document: Document, actor: User | None) -> None:
-    """Bring the accepted revision to the present schema, and queue it for repair if that breaks it."""
+def carry_over(document: Document, actor: User | None) -> Literal["carried", "to_repair"] | None:
+    """Bring an accepted document to the present schema, or queue it for repair if that breaks it."""
     revision, version = document.accepted, document.project.schema
-    assert revision is not None
+    if revision is None or document.state != Document.State.ACCEPTED:
+        return None
     old, new = revision.events_under(revision.schema), revision.events_under(version)
-    broken = broken_by(old, revision.schema.schema, new, version.schema, document.n_tokens)
-    if old == new and not broken:
-        return
-    document.accepted = store_revision(document, Revision.Kind.SCHEMA_CHANGE, actor, new, revision.suggestion)
-    if broken:
+    if broken_by(old, revision.schema.schema, new, version.schema, document.n_tokens):
         note = f"Schema version {version.number} no longer allows some of this annotation. Please repair it."
-        if not document.gold:
-            return send_back(document, actor, note)
-        open_case(document, Case.Kind.REPAIR, [document.accepted], text=note)
+        if document.gold:
+            open_case(document, Case.Kind.REPAIR, [revision], text=note)
+            refresh(document)
+        else:
+            send_back(document, actor, note)
+        return "to_repair"
+    if old == new:
+        return None
+    document.accepted = store_revision(document, Revision.Kind.SCHEMA_CHANGE, actor, new, revision.suggestion)
     refresh(document, revised=True)
+    return "carried"
 
 
 def open_case(

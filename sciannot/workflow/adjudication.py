@@ -19,15 +19,16 @@ from sciannot.workflow.comparisons import review_against
 from sciannot.workflow.documents import chosen
 from sciannot.workflow.drafts import Draft, draft_of
 from sciannot.workflow.models import Assignment, Case, Task
-from sciannot.workflow.visibility import is_blind
+from sciannot.workflow.visibility import blind_documents, is_blind
 
 State = Assignment.State
 
 
-def unclaimed_cases(project: Project) -> QuerySet[Case]:
-    """Open cases that are settled in the editor, and that no director has taken."""
+def unclaimed_cases(project: Project, director: User) -> QuerySet[Case]:
+    """Open cases that are settled in the editor, that nobody has taken, and that this director may see."""
     taken = Assignment.objects.filter(case=OuterRef("pk"), state=State.OPEN)
-    return project.cases.filter(~Exists(taken), settled_at=None).exclude(kind__in=Case.ANSWERED_IN_WORDS)
+    cases = project.cases.filter(~Exists(taken), settled_at=None).exclude(kind__in=Case.ANSWERED_IN_WORDS)
+    return cases.exclude(document__in=blind_documents(project, director))
 
 
 def versions_of(case: Case) -> list[Revision]:
@@ -48,12 +49,14 @@ def start_adjudication(project: Project, actor: User, case_id: int) -> Assignmen
             raise Stale("This case has been settled.")
         if case.kind in Case.ANSWERED_IN_WORDS:
             raise InputError("This case needs an answer, not an annotation.")
+        document = project.documents.get(pk=case.document_id)
+        if is_blind(document, actor):
+            raise InputError("You are labelling this document blind. Finish that first.")
         for held in locked(project, case=case, state=State.OPEN):
             if held.user_id == actor.pk:
                 return held
             release(held)
         agreed, _ = merged(project, versions_of(case))
-        document = project.documents.get(pk=case.document_id)
         return new_assignment(
             document, actor, Task.ADJUDICATE, draft_of(agreed, project.schema.schema), case=case
         )
@@ -63,8 +66,6 @@ def start_correction(project: Project, actor: User, document_id: int) -> Assignm
     """Let a director edit an accepted annotation. It stays accepted as it is until they submit."""
     with changing(project, actor, DIRECTOR):
         (document,) = chosen(project, [document_id], Document.State.ACCEPTED)
-        if is_blind(document, actor):
-            raise InputError("You are labelling this document blind. Finish that first.")
         case = document.cases.filter(kind=Case.Kind.CORRECTION, settled_at=None).first()
         case = case or open_case(document, Case.Kind.CORRECTION, [document.accepted], raised_by=actor)
         return start_adjudication(project, actor, case.pk)

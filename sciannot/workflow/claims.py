@@ -1,5 +1,6 @@
 """Giving documents to people and taking them back. The caller holds the project's lock."""
 
+from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
@@ -15,7 +16,8 @@ from sciannot.projects.changes import audit
 from sciannot.projects.draws import chance
 from sciannot.projects.models import Member, Project
 from sciannot.workflow.access import locked
-from sciannot.workflow.drafts import Draft, draft_of, pack_draft, read_draft
+from sciannot.workflow.comparisons import submitted_events
+from sciannot.workflow.drafts import Draft, draft_of, pack_draft, read_draft, with_parked
 from sciannot.workflow.ledger import book
 from sciannot.workflow.models import Assignment, Purpose, Task
 from sciannot.workflow.states import refresh
@@ -93,6 +95,30 @@ def uninspected(project: Project) -> QuerySet[Assignment]:
     return project.assignments.filter(~Exists(taken), state=State.SUBMITTED, task=Task.ANNOTATE, sampled=True)
 
 
+def labelled_by(user_id: int) -> Exists:
+    """Selects assignments on documents that this person has labelled: drafts pass from hand to hand."""
+    kinds = [Revision.Kind.DRAFT, Revision.Kind.SUBMISSION]
+    return Exists(Revision.objects.filter(document=OuterRef("document"), author=user_id, kind__in=kinds))
+
+
+def stranded(project: Project) -> list[int]:
+    """Ids of the submissions that nobody in the team may inspect, or label a second time."""
+    members = list(project.members.all())
+    waiting = uninspected(project).filter(*(labelled_by(m.user_id) for m in members if m.inspector))
+    annotators = {m.user_id for m in members if m.annotator and m.standing in official_standings(project)}
+    on_queued = project.assignments.filter(
+        state__in=[State.SUBMITTED, State.SKIPPED], task=Task.ANNOTATE, document__state=Document.State.QUEUED
+    )
+    rows = list(on_queued.values_list("pk", "document", "user", "state"))
+    spent: dict[int, set[int]] = defaultdict(set)
+    for _, document, user, _ in rows:
+        spent[document].add(user)
+    halves = [
+        pk for pk, document, _, state in rows if state == State.SUBMITTED and annotators <= spent[document]
+    ]
+    return [*waiting.values_list("pk", flat=True), *halves]
+
+
 def start_inspection(subject: Assignment, user: User) -> Assignment:
     project, submission = subject.project, subject.submission
     assert submission is not None
@@ -148,14 +174,18 @@ def release(assignment: Assignment, state: State = State.RELEASED) -> None:
     """
     document = assignment.document
     if assignment.seat is not None:
-        events = read_draft(assignment).events if assignment.version else ()
-        kept = events and store_revision(
-            document, Revision.Kind.DRAFT, assignment.user, events, assignment.suggestion
-        )
-        if assignment.state == State.RETURNED:
-            document.start = assignment.reviews.latest("id").after
-        elif kept and document.quota == 1:
-            document.start = kept
+        events = with_parked(read_draft(assignment)) if assignment.version else ()
+        start = None
+        if assignment.state == State.RETURNED and events == submitted_events(assignment):
+            start = assignment.reviews.latest("id").after
+        elif events:
+            start = store_revision(
+                document, Revision.Kind.DRAFT, assignment.user, events, assignment.suggestion
+            )
+        if start and document.quota == 1:
+            document.start = start
+            # Their drafts are older than this one, so they are no longer to be revived.
+            document.assignments.filter(task=Task.ANNOTATE, state=State.EXPIRED).update(state=State.RELEASED)
     book(assignment, finished=False)
     update(assignment, state=state, seat=None)
 

@@ -14,12 +14,15 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import accept, carry_over, end_work, send_back
 from sciannot.workflow.access import locked
-from sciannot.workflow.models import Assignment, Purpose, Task
+from sciannot.workflow.claims import release, stranded
+from sciannot.workflow.models import Assignment, Case, Purpose
 from sciannot.workflow.states import derived_state, refresh
 
 State = Document.State
 BATCH = 100
 """Documents changed in one transaction, so that annotators' saves get their turn on SQLite."""
+_CONFLICTS = (Case.Kind.DISAGREEMENT, Case.Kind.PILOT, Case.Kind.DISPUTE)
+_SET_ASIDE = "The document was set aside."
 
 
 def chosen(project: Project, ids: Collection[int], *states: str) -> list[Document]:
@@ -46,6 +49,12 @@ def set_gold(project: Project, actor: User | None, ids: Collection[int], gold: b
     with changing(project, actor, DIRECTOR):
         for document in chosen(project, ids, State.ACCEPTED):
             document.gold = gold
+            if not gold:
+                # Its answers are about to appear in examples, so nobody can be scored on it.
+                for attempt in locked(
+                    project, document=document, task="annotate", state=Assignment.State.OPEN
+                ):
+                    release(attempt)
             refresh(document, revised=True)
             audit(project, actor, "made it gold" if gold else "made it ordinary", "", document.pk)
 
@@ -54,7 +63,12 @@ def set_aside(project: Project, actor: User | None, ids: Collection[int], note: 
     """Take documents out of the queue and of exports. All work on them is kept."""
     with changing(project, actor, DIRECTOR):
         for document in chosen(project, ids, *Document.COUNTED):
+            seated = list(document.assignments.filter(seat__isnull=False).values_list("pk", flat=True))
+            conflicts = document.cases.filter(settled_at=None, kind__in=_CONFLICTS).update(answer=_SET_ASIDE)
             end_work(document, actor, Purpose.values)
+            if document.quota == 2 and not conflicts:
+                # As with any expired claim, each gets their own draft back if they take it again.
+                document.assignments.filter(pk__in=seated).update(state=Assignment.State.EXPIRED)
             refresh(document, state=State.ARCHIVED)
             audit(project, actor, "set aside", note, document.pk)
 
@@ -62,10 +76,11 @@ def set_aside(project: Project, actor: User | None, ids: Collection[int], note: 
 def bring_back(project: Project, actor: User | None, ids: Collection[int]) -> None:
     with changing(project, actor, DIRECTOR):
         for document in chosen(project, ids, State.ARCHIVED):
+            undecided = document.cases.filter(kind__in=_CONFLICTS, answer=_SET_ASIDE)
+            undecided.update(answer="", settled_at=None, settled_by=None)
             refresh(document, state=derived_state(document))
             audit(project, actor, "brought back", "", document.pk)
-            if document.accepted:
-                carry_over(document, actor)
+            carry_over(document, actor)
 
 
 def restore(project: Project, actor: User | None, document_id: int, revision_id: int) -> None:
@@ -76,25 +91,20 @@ def restore(project: Project, actor: User | None, document_id: int, revision_id:
         events = old.events_under(project.schema)
         if old.kind != Revision.Kind.IMPORT or old.schema_id != project.schema_id:
             for problem in validate(events, project.schema.schema, document.n_tokens, document.content.words):
-                if problem.rule not in UNFINISHED:
-                    raise InputError(f"The present schema does not allow this revision. {problem.message}")
+                if problem.rule not in UNFINISHED or old.kind == Revision.Kind.DRAFT:
+                    raise InputError(f"This revision cannot be accepted as it is. {problem.message}")
         revision = store_revision(document, Revision.Kind.RESTORATION, actor, events, old.suggestion)
         annotator = old.author_id if old.kind == Revision.Kind.SUBMISSION else document.annotator_id
         accept(document, revision, actor, annotator, inspected=True)
 
 
-def accept_waiting(project: Project, actor: User | None) -> int:
-    """Accept, uninspected, each submission that waits for an inspector or for a second annotator to take it."""
-    waiting = {
-        "state": Assignment.State.SUBMITTED,
-        "task": Task.ANNOTATE,
-        "seat__isnull": False,
-        "document__state__in": [State.SUBMITTED, State.QUEUED],
-    }
+def accept_waiting(project: Project, actor: User | None, *, everything: bool = False) -> int:
+    """Accept, uninspected, the stranded submissions; or with `everything`, all that await an inspector."""
+    waiting = project.assignments.filter(state=Assignment.State.SUBMITTED, document__state=State.SUBMITTED)
     count = 0
     while True:
         with changing(project, actor, DIRECTOR):
-            ids = list(project.assignments.filter(**waiting).values_list("pk", flat=True)[:BATCH])
+            ids = list((waiting.values_list("pk", flat=True) if everything else stranded(project))[:BATCH])
             for assignment in locked(project, pk__in=ids):
                 assert assignment.submission is not None
                 accept(assignment.document, assignment.submission, actor, assignment.user_id, inspected=False)

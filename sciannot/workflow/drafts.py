@@ -69,7 +69,10 @@ def upgraded_draft(draft: Draft, written_under: int, current: SchemaVersion) -> 
     for renames in renames_since(written_under, current):
         types = {event.id: event.type for event in draft.events}
         parked = [Parked(p.event, renames.argument(types.get(p.event, ""), p.argument)) for p in draft.parked]
-        draft = replace(draft, events=renames.events(draft.events), parked=tuple(parked))
+        comments = tuple(
+            replace(c, role=c.role and renames.role(types.get(c.event, ""), c.role)) for c in draft.comments
+        )
+        draft = replace(draft, events=renames.events(draft.events), parked=tuple(parked), comments=comments)
     return _park_illegal(draft, current.schema)
 
 
@@ -80,6 +83,16 @@ def _park_illegal(draft: Draft, schema: Schema) -> Draft:
         parked += [Parked(event.id or "", argument) for argument in event.arguments if argument not in legal]
         events.append(replace(event, arguments=legal))
     return replace(draft, events=tuple(events), parked=tuple(parked))
+
+
+def with_parked(draft: Draft) -> tuple[Event, ...]:
+    """The events with their parked arguments put back, for a revision. `draft_of` parks them again."""
+    return tuple(
+        replace(
+            event, arguments=(*event.arguments, *(p.argument for p in draft.parked if p.event == event.id))
+        )
+        for event in draft.events
+    )
 
 
 def draft_problems(draft: Draft, schema: Schema, words: Sequence[str]) -> list[Problem]:

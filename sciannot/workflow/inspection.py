@@ -1,10 +1,12 @@
 """What an inspection decides. The caller holds the project's lock."""
 
+from collections.abc import Sequence
+
 from django.utils import timezone
 from msgspec.structs import replace
 
 from extraction.errors import InputError
-from extraction.events import Conflict, diff
+from extraction.events import Conflict, Event, diff
 from sciannot.corpus.models import Revision
 from sciannot.corpus.revisions import store_revision
 from sciannot.projects.changes import audit
@@ -18,13 +20,28 @@ from sciannot.workflow.sampling import setting_for
 from sciannot.workflow.states import refresh
 
 
+def conflicts_in(inspection: Assignment, corrected: Sequence[Event]) -> list[Conflict]:
+    """The inspector's changes, but for mending what a schema change has broken since the submission."""
+    assert inspection.baseline is not None
+    version = inspection.project.schema
+
+    def was_legal(conflict: Conflict) -> bool:
+        event, argument = conflict.event_before, conflict.argument_before
+        if event and argument:
+            return version.schema.allows(event.type, argument.role, argument.nugget_type)
+        return event is None or event.type in version.schema.event_types
+
+    submitted = inspection.baseline.events_under(version)
+    return list(filter(was_legal, diff(submitted, corrected, inspection.document.content.words)))
+
+
 def conclude(inspection: Assignment, draft: Draft, outcome: str | None, reason: str) -> None:
     """Count the conflicts; then accept the corrected copy, or return the document to its annotator."""
     project, document, inspector = inspection.project, inspection.document, inspection.user
     (subject,) = locked(project, pk=inspection.subject_id)
     before = inspection.baseline
     assert before is not None
-    conflicts = diff(before.events_under(project.schema), draft.events, document.content.words)
+    conflicts = conflicts_in(inspection, draft.events)
     counted = sum(conflict.key not in draft.minor for conflict in conflicts)
     too_many = counted > setting_for(project, subject.user_id, "return_threshold")
     by_rule = Review.Outcome.RETURNED if too_many else Review.Outcome.ACCEPTED

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
-from django.db.models import Max, Min, QuerySet, Sum
+from django.db.models import Max, Min, Q, QuerySet, Sum
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 
@@ -56,7 +56,7 @@ def set_rates(project: Project, actor: User | None, rates: Mapping[str, tuple[st
 
 def owed(project: Project, work: QuerySet[Work]) -> list[Owed]:
     rates = {rate.kind: rate for rate in project.rates.all()}
-    names = dict(project.members.values_list("user", "user__username"))
+    names = dict(User.objects.values_list("pk", "username"))
     lines: dict[int, list[Line]] = defaultdict(list)
     days: dict[int, list[date]] = defaultdict(list)
     sums = work.filter(statement=None).values_list("user", "kind").order_by("user", "kind")
@@ -86,7 +86,11 @@ def _total(lines: Iterable[Line]) -> Decimal:
 def issue_statement(project: Project, actor: User | None, user_id: int, start: date, end: date) -> Statement:
     """Freeze one person's work of these days, both included. No work is ever on two statements."""
     with changing(project, actor, DIRECTOR, even_archived=True):
-        name = get_object_or_404(project.members, user=user_id).user.username
+        # An administrator can adjudicate without being a member.
+        workers = User.objects.filter(
+            Q(pk__in=project.members.values("user")) | Q(pk__in=project.work.values("user"))
+        )
+        name = get_object_or_404(workers, pk=user_id).username
         work = project.work.filter(user=user_id, day__range=(start, end), statement=None)
         due = next(iter(owed(project, work)), None)
         if due is None:

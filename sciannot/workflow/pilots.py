@@ -10,7 +10,7 @@ from sciannot.corpus.models import Document
 from sciannot.corpus.splits import give_split
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
-from sciannot.workflow.acceptance import end_work, open_case
+from sciannot.workflow.acceptance import carry_over, end_work, open_case
 from sciannot.workflow.access import locked
 from sciannot.workflow.claims import new_assignment, release, update
 from sciannot.workflow.comparisons import compare_blind
@@ -78,6 +78,7 @@ def compare_if_complete(document: Document) -> None:
             document, Case.Kind.PILOT, [assignment.submission for assignment in live], assignment=live[0]
         )
     refresh(document)
+    carry_over(document, None)
 
 
 def close_round(project: Project, actor: User | None, number: int) -> None:

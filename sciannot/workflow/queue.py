@@ -16,6 +16,7 @@ from sciannot.workflow.claims import (
     expire_idle,
     gets_official_work,
     hand_out,
+    labelled_by,
     new_assignment,
     start_inspection,
     uninspected,
@@ -70,7 +71,7 @@ def _claim_annotation(project: Project, user: User) -> Assignment | None:
 
 
 def _inspectable(project: Project, user: User) -> QuerySet[Assignment]:
-    return uninspected(project).exclude(user=user).exclude(baseline__author=user, baseline__kind="draft")
+    return uninspected(project).filter(~labelled_by(user.pk))
 
 
 def _claim_inspection(project: Project, user: User) -> Assignment | None:
@@ -91,7 +92,7 @@ def _claim_inspection(project: Project, user: User) -> Assignment | None:
 
 
 def _claim_adjudication(project: Project, user: User) -> Assignment | None:
-    case = unclaimed_cases(project).order_by("id").first()
+    case = unclaimed_cases(project, user).order_by("id").first()
     return start_adjudication(project, user, case.pk) if case else None
 
 
@@ -158,7 +159,7 @@ def _free_inspections(project: Project, user: User) -> tuple[int, str]:
 
 
 def _free_adjudications(project: Project, user: User) -> tuple[int, str]:
-    return unclaimed_cases(project).count(), "No conflict is waiting for a director."
+    return unclaimed_cases(project, user).count(), "No conflict is waiting for a director."
 
 
 _FREE = {"annotate": _free_annotations, "inspect": _free_inspections, "adjudicate": _free_adjudications}

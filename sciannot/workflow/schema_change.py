@@ -1,11 +1,12 @@
 """Changing a project's schema: what it would touch, and carrying the annotations along."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 from django.db.models import QuerySet
 
-from extraction.events import Schema, validate
+from extraction.events import Event, Schema, validate
 from extraction.events.renames import Renames
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Document
@@ -74,9 +75,8 @@ def carry_all(project: Project, actor: User | None, progress: Progress) -> dict[
                 before = document.accepted
                 assert before is not None
                 before.schema = versions[before.schema_id]
-                carry_over(document, actor)
-                if document.accepted != before:
-                    report["carried" if document.state == Document.State.ACCEPTED else "to_repair"] += 1
+                if outcome := carry_over(document, actor):
+                    report[outcome] += 1
     return report
 
 
@@ -84,31 +84,28 @@ def preview(project: Project, schema: Schema, renames: Renames, progress: Progre
     """Which accepted documents and drafts the change would rename, and which it would make invalid."""
     present = project.schema
     counts = {"renamed": 0, "invalid": 0, "drafts": 0}
-    listed: dict[str, list[dict[str, Any]]] = {"invalid": [], "renamed": []}
-    for batch in _batches(project, progress):
-        for document in batch:
-            assert document.accepted is not None
-            old = document.accepted.events_under(present)
-            new = renames.events(old)
-            broken = {
-                (p.event, p.rule) for p in broken_by(old, present.schema, new, schema, document.n_tokens)
-            }
-            if not broken and old == new:
-                continue
-            fate = "invalid" if broken else "renamed"
-            counts[fate] += 1
-            if len(listed[fate]) < LISTED:
-                problems = validate(new, schema, document.n_tokens, document.content.words) if broken else []
+    listed: dict[bool, list[dict[str, Any]]] = {True: [], False: []}
+
+    def examine(document: Document, old: tuple[Event, ...], *, draft: bool) -> None:
+        new = renames.events(old)
+        broken = {(p.event, p.rule) for p in broken_by(old, present.schema, new, schema, document.n_tokens)}
+        if broken or old != new:
+            counts["drafts" if draft else "invalid" if broken else "renamed"] += 1
+            if len(rows := listed[bool(broken)]) < LISTED:
+                # A draft may be blind, so its words are not quoted.
+                problems = [] if draft else validate(new, schema, document.n_tokens, document.content.words)
                 messages = [
                     problem.message for problem in problems if (problem.event, problem.rule) in broken
                 ]
-                listed[fate].append({"id": document.pk, "doc_id": document.doc_id, "problems": messages})
-    for assignment in (
-        project.assignments.filter(state__in=Assignment.LIVE).select_related("document").iterator()
-    ):
-        old = read_draft(assignment).events
-        new = renames.events(old)
-        counts["drafts"] += bool(
-            old != new or broken_by(old, present.schema, new, schema, assignment.document.n_tokens)
-        )
-    return {**counts, "documents": [*listed["invalid"], *listed["renamed"]][:LISTED]}
+                row = {"id": document.pk, "doc_id": document.doc_id, "draft": draft, "invalid": bool(broken)}
+                rows.append(row | {"problems": messages})
+
+    # A document that is in a pilot round again may come back to its accepted annotation.
+    repeated = project.documents.filter(state=Document.State.PILOT, accepted__isnull=False)
+    for batch in chain(_batches(project, progress), [repeated.select_related("accepted")]):
+        for document in batch:
+            assert document.accepted is not None
+            examine(document, document.accepted.events_under(present), draft=False)
+    for work in project.assignments.filter(state__in=Assignment.LIVE).select_related("document").iterator():
+        examine(work.document, read_draft(work).events, draft=True)
+    return {**counts, "documents": [*listed[True], *listed[False]][:LISTED]}

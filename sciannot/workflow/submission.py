@@ -132,6 +132,8 @@ def withdraw(assignment: Assignment, user: User) -> Assignment:
         state = State.RETURNED if assignment.returns else State.OPEN
         # A new version, so that a late copy of the submit request cannot hand it in again.
         update(assignment, state=state, version=assignment.version + 1, save_id="", touched_at=timezone.now())
+        if not assignment.returns:
+            assignment.work.filter(statement=None).update(documents=0)
         refresh(assignment.document)
         audit(assignment.project, user, "withdrew the submission", "", assignment.document_id)
     return assignment

@@ -33,6 +33,8 @@ def change_member(
             setattr(member, name, value)
         member.save()
         project.viewer = None
+        if not member.director:
+            project.invitations.filter(created_by=user_id).delete()
         if changed:
             summary = ", ".join(f"{name} = {value}" for name, value in changed.items())
             audit(project, actor, "changed a member", f"{member.user.username}: {summary}")

@@ -1,12 +1,12 @@
 """Whose annotations a director may see."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Document, Revision
 from sciannot.projects.access import roles_of
 from sciannot.projects.models import ANNOTATOR, Project
-from sciannot.workflow.models import Assignment, Purpose, Task
+from sciannot.workflow.models import Assignment, Case, Purpose, Task
 
 UNDER_REVIEW = (
     Document.State.SUBMITTED,
@@ -17,16 +17,16 @@ UNDER_REVIEW = (
 
 
 def blind_documents(project: Project, user: User) -> QuerySet[Assignment, int]:
-    """Ids of the documents that `user` is labelling blind, or may yet be given as their second annotator."""
-    State = Assignment.State
-    work = project.assignments.filter(task=Task.ANNOTATE, state__in=Assignment.LIVE)
-    unshared = ~Q(purpose=Purpose.OFFICIAL) | Q(document__quota=2)
-    blind = unshared & Q(user=user, state=State.OPEN)
-    # A submission can be withdrawn until it is compared with the others.
-    uncompared = [Document.State.PILOT, Document.State.ANNOTATING]
-    blind |= unshared & Q(user=user, state=State.SUBMITTED, document__state__in=uncompared)
+    """Ids of the documents that `user` is labelling blind, or may yet be given as one of two annotators."""
+    State, Stage = Assignment.State, Document.State
+    unfinished = [state for state in State if state != State.DONE]
+    work = project.assignments.filter(task=Task.ANNOTATE, state__in=unfinished)
+    # A pilot's submission can be withdrawn until it is compared with the others.
+    blind = Q(user=user, state__in=Assignment.LIVE) & ~Q(purpose=Purpose.OFFICIAL)
     if ANNOTATOR in roles_of(project, user):
-        blind |= Q(document__state=Document.State.QUEUED, seat__isnull=False) & ~Q(user=user)
+        skipped = Case.objects.filter(document=OuterRef("document"), kind=Case.Kind.SKIP, settled_at=None)
+        uncompared = Q(document__state__in=[Stage.QUEUED, Stage.ANNOTATING]) | Exists(skipped)
+        blind |= Q(document__quota=2) & uncompared
     return work.filter(blind).values_list("document", flat=True)
 
 

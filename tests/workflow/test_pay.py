@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from sciannot.workflow.models import Assignment, Work
-from tests.workflow.samples import EVENTS, damaged, inspect, queue
+from tests.workflow.samples import EVENTS, damaged, gold, inspect, queue
 
 
 def set_rates(team, **rates):
@@ -80,3 +80,22 @@ def test_a_rate_must_be_an_amount_of_money(team):
     for amount in ("-1", "1.005", "NaN", "1e30"):
         rates = [{"kind": "pilot", "unit": "hour", "amount": amount}]
         assert "at most two decimals" in team.director.refused("PUT", "pay/rates/", rates=rates)
+
+
+def test_withdrawn_and_skipped_work_is_no_document(team):
+    set_rates(team, annotation=("4.50", "document"))
+    queue(team, 1)
+    work = team.annotator.take()
+    team.annotator.submit(work)
+    team.annotator.post(f"/api/assignments/{work['id']}/withdraw/")
+    team.annotator.post(f"/api/assignments/{work['id']}/skip/", reason="Odd")
+    assert totals(team.director) == {"annotator": "0.00"}
+
+
+def test_an_administrator_who_is_no_member_can_be_paid(team):
+    set_rates(team, adjudication=("2", "document"))
+    (document,) = gold(team, 1)
+    administrator = team.person("administrator", is_superuser=True)
+    administrator.submit(administrator.post(f"documents/{document.pk}/correct/"))
+    assert totals(team.director) == {"administrator": "2.00"}
+    assert team.director.post("pay/statements/", **today(administrator))["total"] == "2.00"

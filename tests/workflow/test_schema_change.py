@@ -3,12 +3,13 @@ import pytest
 
 from extraction.events import SCIEVENTS
 from sciannot.jobs.running import run_queued
-from sciannot.schemas.editing import rows_of
+from sciannot.schemas.editing import SchemaRows, rows_of, schema_from
 from tests.workflow.samples import (
     EVENTS,
     accepted,
     bare,
     cases,
+    damaged,
     event,
     gold,
     history,
@@ -117,7 +118,7 @@ def test_a_submission_from_before_the_change_is_not_accepted_invalid(team, rows)
     (document,) = queue(team, 1)
     team.annotator.submit(team.annotator.take(), EVENTS)
     apply(team, rows=without_dataset(rows))
-    team.director.post("documents/accept-waiting/")
+    team.director.post("documents/accept-waiting/", everything=True)
     assert history(team, document)["state"] == "queued"
 
 
@@ -160,3 +161,65 @@ def test_a_schema_that_contradicts_itself_is_refused(team, rows):
     )
     rows["nugget_types"].remove(row(rows["nugget_types"], "OG"))
     assert refusal(rows=rows) == "Role Proposer of PRP takes only types that you removed."
+
+
+def test_parked_arguments_go_along_when_a_repair_changes_hands(team, rows):
+    team.add([labelled("done")])
+    apply(team, rows=without_dataset(rows))
+    work = team.annotator.take()
+    team.annotator.save(work, work["events"], parked=work["parked"])
+    team.director.post("documents/reassign/", holder=team.annotator.user.pk, to=team.second.user.pk)
+    assert team.second.take()["parked"] == work["parked"] != []
+
+
+def test_a_merge_that_makes_two_events_one_is_queued_for_repair(team, rows):
+    team.configure(inspection_rate=0)
+    (document,) = queue(team, 1)
+    team.annotator.submit(
+        team.annotator.take(), [event(code, [1], ("Content", "APP", [2])) for code in ("PRP", "WKS")]
+    )
+    row(rows["event_types"], "WKS")["code"] = "PRP"
+    apply(team, rows=rows)
+    assert history(team, document)["state"] == "queued"
+
+
+def test_a_document_that_comes_back_to_accepted_meets_the_present_schema(team, rows):
+    (golden,), (piloted,) = gold(team, 1), team.add([labelled("piloted")])
+    team.director.post(
+        "rounds/", people=[team.annotator.user.pk, team.second.user.pk], documents=[piloted.pk]
+    )
+    assert preview(team, rows=without_dataset(rows))["report"]["invalid"] == 2
+    apply(team, rows=rows)
+    team.director.post("rounds/1/close/")
+    for action in ("set-aside", "bring-back"):
+        team.director.post(f"documents/{action}/", documents=[golden.pk])
+    assert [history(team, document)["state"] for document in (golden, piloted)] == ["adjudicating", "queued"]
+
+
+def test_a_schema_change_costs_an_annotator_no_conflicts(team, rows):
+    queue(team, 1)
+    team.annotator.submit(team.annotator.take(), damaged(2))
+    work = team.inspector.take("inspect")
+    found = team.inspector.post(f"/api/assignments/{work['id']}/check/", events=EVENTS)["conflicts"]
+    team.inspector.save(
+        work, EVENTS, minor=[found[0]["key"]], comments=[{"text": "So", "event": "e1", "role": "Content"}]
+    )
+    proposal = row(rows["event_types"], "PRP")
+    proposal["code"], row(proposal["roles"], "Content")["name"] = "NEW", "Offer"
+    listed = preview(team, rows=without_dataset(rows))["report"]["documents"]
+    assert {(entry["doc_id"], entry["draft"], entry["invalid"]) for entry in listed} == {
+        ("doc-0", True, True)
+    }
+    apply(team, rows=rows)
+    work = team.inspector.read(work)
+    assert (work["comments"][0]["role"], len(work["parked"])) == ("Offer", 1)
+    team.inspector.save(work, work["events"], minor=work["minor"])
+    assert team.inspector.submit(work)["conflicts"] == 1
+
+
+def test_swapped_roles_swap_in_the_template(rows):
+    comparison = row(rows["event_types"], "CMP") | {"template": "{Arg1} beats {Arg2}"}
+    row(comparison["roles"], "Arg1")["name"], row(comparison["roles"], "Arg2")["name"] = "Arg2", "Arg1"
+    row(rows["event_types"], "CMP").update(comparison)
+    schema, _ = schema_from(msgspec.convert(rows, SchemaRows), SCIEVENTS)
+    assert schema.details.templates["CMP"] == "{Arg2} beats {Arg1}"

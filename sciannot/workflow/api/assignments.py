@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from extraction.events import Nugget, diff, explicit_links
+from extraction.events import Nugget, explicit_links
 from sciannot.accounts.models import User
 from sciannot.api import Id, Text, endpoint
 from sciannot.projects.access import in_project, roles_of
@@ -23,6 +23,7 @@ from sciannot.workflow.api.shapes import (
     conflict_views,
 )
 from sciannot.workflow.drafts import draft_problems, upgraded_draft
+from sciannot.workflow.inspection import conflicts_in
 from sciannot.workflow.models import Assignment, Task
 
 
@@ -84,7 +85,7 @@ def check_draft(assignment: Assignment, body: Work) -> Findings:
     problems = draft_problems(draft, version.schema, words)
     conflicts = []
     if assignment.task == Task.INSPECT and assignment.baseline and all(p.rule != "offsets" for p in problems):
-        conflicts = diff(assignment.baseline.events_under(version), events, words)
+        conflicts = conflicts_in(assignment, events)
     return Findings(
         [ProblemView(p.rule, p.message, events[p.event].id, p.role) for p in problems],
         conflict_views(conflicts, content.tokens, draft.minor),

@@ -142,7 +142,14 @@ def reassign(project: Project, user: User, body: Reassign) -> Changed:
     return Changed(assigning.reassign(project, user, body.holder, body.to))
 
 
+class Waiting(Struct):
+    everything: bool = False
+
+
 @endpoint("POST", directing)
-def accept_waiting(project: Project, user: User) -> Changed:
-    """Accept, marked uninspected, every submission that no inspector or second annotator has taken."""
-    return Changed(documents.accept_waiting(project, user))
+def accept_waiting(project: Project, user: User, body: Waiting) -> Changed:
+    """Accept, marked uninspected, the submissions that nobody may inspect or label a second time.
+
+    With `everything`, accept all that await an inspector instead.
+    """
+    return Changed(documents.accept_waiting(project, user, everything=body.everything))

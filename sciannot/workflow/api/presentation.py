@@ -18,7 +18,7 @@ from sciannot.workflow.api.shapes import (
 )
 from sciannot.workflow.cases import can_skip
 from sciannot.workflow.claims import can_revive
-from sciannot.workflow.drafts import Draft, read_draft, unpack_draft
+from sciannot.workflow.drafts import Draft, read_draft, unpack_draft, upgraded_draft
 from sciannot.workflow.models import Assignment, Case, Purpose, Review, Task
 from sciannot.workflow.qualification import PRACTICE
 from sciannot.workflow.sampling import setting_for
@@ -121,7 +121,9 @@ def _review(assignment: Assignment, review: Review) -> ReviewView:
     before, after = (
         explicit_links(revision.events_under(version)) for revision in (review.before, review.after)
     )
-    notes = unpack_draft(review.inspection.packed) if review.inspection else Draft()
+    notes = Draft()
+    if inspection := review.inspection:
+        notes = upgraded_draft(unpack_draft(inspection.packed), inspection.schema_id, version)
     gold = assignment.purpose in PRACTICE
     return ReviewView(
         "gold" if gold else "inspection",

@@ -12,7 +12,8 @@ from sciannot.projects.access import PRESENT, project_page, roles_of
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.api.assignments import read_queue
 from sciannot.workflow.api.own_work import Paging, list_own
-from sciannot.workflow.models import Assignment, Case, Task
+from sciannot.workflow.claims import stranded
+from sciannot.workflow.models import Case
 from sciannot.workflow.progress import progress
 
 ANSWERS = 5
@@ -34,19 +35,13 @@ def overview(request: HttpRequest, project: Project, user: User) -> HttpResponse
 
 def _for_director(project: Project) -> dict[str, Any]:
     figures = progress(project)
-    members = list(project.members.filter(PRESENT))
-    inspectors = [member.user_id for member in members if member.inspector]
-    waiting = project.assignments.filter(state=Assignment.State.SUBMITTED, task=Task.ANNOTATE, sampled=True)
-    uninspectable = (
-        waiting if not inspectors else waiting.filter(user=inspectors[0]) if len(inspectors) == 1 else None
-    )
     return {
         "progress": figures,
         "states": [
             (state, Document.State(state).label, count) for state, count in figures.states.items() if count
         ],
-        "alone": len(members) <= 1,
-        "stranded": 0 if uninspectable is None else uninspectable.count(),
+        "alone": project.members.filter(PRESENT).count() <= 1,
+        "stranded": len(stranded(project)),
         "cases": project.cases.filter(settled_at=None).count(),
         "begun": project.work.exists(),
     }
