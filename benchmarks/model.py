@@ -28,6 +28,7 @@ from extraction.exceeds.decoding import decode
 from extraction.exceeds.extractor import Extractor
 from extraction.exceeds.folder import pretrained_encoder
 from extraction.exceeds.grid import Grid
+from extraction.exceeds.hardware import quick_precisions
 from extraction.exceeds.labels import Labels
 from extraction.exceeds.settings import PRESETS
 from extraction.exceeds.trainer import Trainer
@@ -65,6 +66,11 @@ def run(shared: Path, figures: Figures) -> None:
             ratio, unit = _against(calls, [[abstract] for abstract in abstracts], yardstick, rounds=3)
             figures.note("E", 1000 * unit, "ms")
             figures.at_most(f"text to events, {preset}", ratio, predicting, "E")
+            for precision in quick_precisions(torch.device("cpu")):
+                model = models.load_model(folder, device="cpu", precision=precision)
+                calls = [partial(model.predict, [abstract.text]) for abstract in abstracts[:3]]
+                ratio, _ = _against(calls, [[abstract] for abstract in abstracts[:3]], yardstick, rounds=2)
+                figures.note(f"the same in {precision}", ratio, "E")
             figures.at_most(
                 f"a training step per abstract, {preset}", _step(preset, labelled, yardstick), stepping, "E"
             )
