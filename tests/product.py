@@ -34,7 +34,13 @@ class Product:
         self.folder, self.options, self.command = Path(folder), options, command
         self.home = self.folder / "home"
         self.env = {**os.environ, "SCIANNOT_HOME": str(self.home), "PYTHONUNBUFFERED": "1"}
-        for name in ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "SCIANNOT_URL"):
+        for name in (
+            "DATABASE_URL",
+            "REDIS_URL",
+            "DJANGO_SETTINGS_MODULE",
+            "DJANGO_ALLOW_ASYNC_UNSAFE",
+            "SCIANNOT_URL",
+        ):
             self.env.pop(name, None)
         # Training starts only when asked for, unless `env` says otherwise.
         self.env |= {"SCIANNOT_TRAIN_MINUTES": "0", **(env or {})}

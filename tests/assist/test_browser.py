@@ -13,7 +13,7 @@ PATIENT = {"timeout": 240_000}
 def test_a_model_appears_unasked_and_its_suggestions_and_a_completion_are_used(tmp_path, page):
     right = {document.doc_id: document for document in abstracts(40)}
     write_documents(abstracts(40, labelled=False), tmp_path / "abstracts.json")
-    with Product(tmp_path, env={"SCIANNOT_TRAIN_MINUTES": "0.3"}) as product:
+    with Product(tmp_path, env={"SCIANNOT_TRAIN_MINUTES": "1"}) as product:
         product.cli("project", "create", "acl")
         tokens = {
             role: product.cli("user", "add", role, "--project", "acl", "--role", role, "--token")

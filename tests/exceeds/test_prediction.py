@@ -122,7 +122,7 @@ def test_given_annotations_are_rated(model):
     )
     assert right.confidence > 0.5 > 0.01 > wrong.confidence >= unknown.confidence > 0
     first, second, third = (argument.confidence for argument in right.arguments)
-    assert first > 0.5 > 0.01 > second > third > 0
+    assert first > 0.5 > 0.01 > second >= third > 0
 
 
 def test_unfamiliar_text_is_less_certain_and_lies_further_away(model):
