@@ -25,7 +25,7 @@ def blind_documents(project: Project, user: User) -> QuerySet[Assignment, int]:
     blind = Q(user=user, state__in=Assignment.LIVE) & ~Q(purpose=Purpose.OFFICIAL)
     if ANNOTATOR in roles_of(project, user):
         skipped = Case.objects.filter(document=OuterRef("document"), kind=Case.Kind.SKIP, settled_at=None)
-        uncompared = Q(document__state__in=[Stage.QUEUED, Stage.ANNOTATING]) | Exists(skipped)
+        uncompared = Q(document__state__in=[Stage.QUEUED, Stage.ANNOTATING]) | Q(Exists(skipped))
         blind |= Q(document__quota=2) & uncompared
     return work.filter(blind).values_list("document", flat=True)
 
