@@ -75,6 +75,8 @@ class Team:
 
     def __init__(self, slug="acl", schema=SCIEVENTS):
         self.project = create_project(None, slug, schema=schema)
+        self.project.seed = 1
+        self.project.save(update_fields=["seed"])
         self.director = self.person("director", "director")
         self.inspector = self.person("inspector", "inspector")
         self.annotator = self.person("annotator", "annotator")
