@@ -10,7 +10,6 @@ The first parameter gets what `access` found. The others are filled by name: `us
 The function stays callable, so a page can show what the API would answer.
 """
 
-import errno
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,7 +18,6 @@ from typing import IO, Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
 from django.core.exceptions import RequestDataTooBig
-from django.db import OperationalError
 from django.http import HttpResponse, HttpResponseBase, QueryDict
 from msgspec import Meta
 from rest_framework import exceptions, parsers
@@ -29,7 +27,7 @@ from rest_framework.views import APIView, exception_handler
 
 from extraction.errors import InputError
 from sciannot.accounts.models import User
-from sciannot.errors import Stale
+from sciannot.errors import OUTAGE, Stale, is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -154,11 +152,11 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, Stale):
         return Response({"detail": str(error), "code": "stale"}, 409)
     if isinstance(error, RequestDataTooBig):
-        return Response({"detail": "The request is larger than the limit of 16 MB.", "code": "too_big"}, 413)
-    if isinstance(error, OperationalError) or (isinstance(error, OSError) and error.errno == errno.ENOSPC):
+        detail = "The request is past the limit of 1 GB for files, or of 16 MB for all else."
+        return Response({"detail": detail, "code": "too_big"}, 413)
+    if is_outage(error):
         logger.error("%s failed: %s", context["request"].path, error)
-        detail = "The server's database is not answering, or its disk is full. Try again shortly."
-        return Response({"detail": detail, "code": "unavailable"}, 503)
+        return Response({"detail": f"{OUTAGE} Try again shortly.", "code": "unavailable"}, 503)
     response = exception_handler(error, context)
     if response is not None and isinstance(response.data, dict):
         if response.status_code == 404:

@@ -1,5 +1,7 @@
 """The Celery app: on Redis if `REDIS_URL` is set, else on two SQLite files in the home folder."""
 
+import logging
+
 from celery import Celery
 from django.conf import settings
 
@@ -17,8 +19,18 @@ BROKER_FILE = settings.HOME / "broker.sqlite3"
 ANSWERS_FILE = settings.HOME / "answers.sqlite3"
 
 if settings.REDIS_URL:
+    # When Redis is lost it says that the process must be restarted, though the next call connects again.
+    logging.getLogger("celery.backends.asynchronous").disabled = True
     app.conf.update(
-        broker_url=settings.REDIS_URL, result_backend=settings.REDIS_URL, worker_disable_prefetch=True
+        broker_url=settings.REDIS_URL,
+        result_backend=settings.REDIS_URL,
+        worker_disable_prefetch=True,
+        # A request must not wait for a Redis that is down. Only workers keep trying to connect.
+        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
+        result_backend_transport_options={"retry_policy": {"max_retries": 0}},
+        redis_socket_connect_timeout=2,
+        worker_cancel_long_running_tasks_on_connection_loss=True,  # none are; unset, it warns
+        task_publish_retry_policy={"max_retries": 1},
     )
 else:
     app.conf.update(

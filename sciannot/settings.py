@@ -93,6 +93,8 @@ DATABASES: dict[str, Any] = {
 }
 if _database_url := os.environ.get("DATABASE_URL"):
     DATABASES["default"] = dj_database_url.parse(_database_url, conn_max_age=600, conn_health_checks=True)
+    # Otherwise each request waits two minutes for a machine that is off.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BACKUPS_KEPT = int(os.environ.get("SCIANNOT_BACKUPS") or 7)
@@ -104,6 +106,7 @@ if _bucket := os.environ.get("SCIANNOT_S3_BUCKET"):
     STORAGES = global_settings.STORAGES | {
         "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3}
     }
+FILE_UPLOAD_HANDLERS = [global_settings.FILE_UPLOAD_HANDLERS[0], "sciannot.server.uploads.BoundedUpload"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000

@@ -4,6 +4,7 @@ A module is imported only when its command is asked for, so those that work on f
 """
 
 import pkgutil
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -34,6 +35,11 @@ class Commands(click.Group):
         except OSError as error:
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
             raise click.ClickException(message) from error
+        except Exception as error:
+            # Only a command that has loaded Django's side can meet a fault of the database.
+            if (errors := sys.modules.get("sciannot.errors")) and errors.is_outage(error):
+                raise click.ClickException(f"{errors.OUTAGE} ({' '.join(str(error).split())})") from error
+            raise
 
 
 @click.group(cls=Commands)

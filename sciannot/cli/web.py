@@ -20,5 +20,5 @@ def command(bind: str, processes: int) -> None:
     from sciannot.server.serving import announce
 
     announce(settings.PUBLIC_URL or f"http://{bind}")
-    options = ["--bind", bind, "--workers", str(processes), "--threads", "8"]
+    options = ["--bind", bind, "--workers", str(processes), "--threads", "8", "--no-control-socket"]
     os.execv(sys.executable, [sys.executable, "-m", "gunicorn", *options, "sciannot.wsgi"])

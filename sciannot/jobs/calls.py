@@ -28,6 +28,8 @@ def call(function: Callable[..., Any], *arguments: Any, timeout: float) -> Any:
     """Run a registered function in a model worker. Its `InputError` is raised again here."""
     from celery.exceptions import TimeoutError as NoAnswer
     from kombu.exceptions import OperationalError
+    from redis import RedisError
+    from sqlalchemy.exc import DBAPIError
 
     from sciannot.celery import app
 
@@ -38,11 +40,14 @@ def call(function: Callable[..., Any], *arguments: Any, timeout: float) -> Any:
     try:
         result = app.send_task("call", [function.__name__, arguments], queue="model", expires=timeout)
         reply = result.get(timeout, interval=0.01, propagate=False)
-    except (NoAnswer, OperationalError) as error:
+        result.forget()
+    except NoAnswer as error:
         raise Unavailable("The model worker did not answer in time.") from error
+    # Celery turns a lost connection to Redis into a RuntimeError. The embedded broker's disk may be full.
+    except (OperationalError, RedisError, RuntimeError, DBAPIError) as error:
+        raise Unavailable("The model worker cannot be reached: the broker is down.") from error
     finally:
         _places.release()
-    result.forget()
     if isinstance(reply, BaseException):
         raise Unavailable(f"The model worker failed: {reply}")
     return opened(reply)

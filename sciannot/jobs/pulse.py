@@ -9,25 +9,38 @@ from contextlib import contextmanager
 from django.db import close_old_connections, connection
 from django.utils import timezone
 
+from sciannot.errors import OUTAGE, is_outage
 from sciannot.jobs.models import HEARTBEAT, SILENCE, Job
 from sciannot.jobs.queue import held, sweep
 
 logger = logging.getLogger(__name__)
 
 
-def repeat(function: Callable[[], object], seconds: float, until: threading.Event) -> None:
+@contextmanager
+def surviving() -> Iterator[None]:
+    """Log what goes wrong in the block, and go on. An outage takes one line, since it recurs."""
+    try:
+        close_old_connections()
+        yield
+    except Exception as error:
+        if is_outage(error):
+            logger.error("%s (%s)", OUTAGE, str(error).partition("\n")[0])
+        else:
+            logger.exception("A background task failed")
+
+
+def repeat(function: Callable[[], object], seconds: float, until: threading.Event) -> threading.Thread:
     """Call `function` in a thread of its own after each pause, whatever went wrong the last time."""
 
     def loop() -> None:
         while not until.wait(seconds):
-            try:
-                close_old_connections()
+            with surviving():
                 function()
-            except Exception:
-                logger.exception("A periodic task failed")
         connection.close()
 
-    threading.Thread(target=loop, daemon=True).start()
+    thread = threading.Thread(target=loop, daemon=True)
+    thread.start()
+    return thread
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from sciannot.accounts.models import User
+from sciannot.errors import is_outage
 from sciannot.jobs.models import SILENCE, Job
 from sciannot.jobs.registry import INLINE, LANES, kind_named
 from sciannot.projects.changes import audit, changing
@@ -74,15 +75,30 @@ def claim_next(lane: str) -> Job | None:
 
 
 def finish(job: Job, state: Job.State, **fields: Any) -> None:
-    """End a job, and clear up after one that did not succeed."""
+    """End a job. One that did not succeed is first cleared up after: if that is cut short, it has not ended."""
+    if state != Job.State.DONE and not _undo(job):
+        return
     if not held(job).update(state=state, finished_at=timezone.now(), **fields):
         return
     job.refresh_from_db()
-    if state != Job.State.DONE and job.definition.undo:
-        job.definition.undo(job)
     if state == Job.State.DONE and job.definition.routine:
         # Only the latest is kept, so that routine work does not bury the jobs that people started.
         Job.objects.filter(project=job.project_id, kind=job.kind, state=state, pk__lt=job.pk).delete()
+
+
+def _undo(job: Job) -> bool:
+    """Take the job from any other runner, and remove what it has left. False if it is no longer ours."""
+    if not held(job).update(attempt=F("attempt") + 1):
+        return False
+    job.attempt += 1
+    try:
+        if job.definition.undo:
+            job.definition.undo(job)
+    except Exception as error:
+        if is_outage(error):
+            raise
+        logger.exception("Clearing up after job %s failed", job.pk)
+    return True
 
 
 def put_back(job: Job, **fields: Any) -> None:
@@ -108,7 +124,7 @@ def sweep() -> None:
         elif job.lane == INLINE:
             finish(job, Job.State.FAILED, error="The command that ran this job was killed.")
         elif job.crashes + 1 >= TRIES:
-            error = f"The worker died {TRIES} times while running this job. It may have run out of memory."
+            error = f"The worker died {TRIES} times during this job. It may have run out of memory or disk."
             finish(job, Job.State.FAILED, error=error)
         else:
             put_back(job, crashes=job.crashes + 1)

@@ -10,6 +10,7 @@ from django.db.models import F
 from tqdm import tqdm
 
 from extraction.errors import InputError
+from sciannot.errors import OUTAGE, is_outage
 from sciannot.jobs.models import Job
 from sciannot.jobs.pulse import Sweeper, heartbeat
 from sciannot.jobs.queue import claim, claim_next, finish, held, put_back, start_job
@@ -57,11 +58,18 @@ class Run:
 
 def execute(run: Run) -> None:
     """Do a claimed job and record how it ended."""
+    logger.info("Job %s (%s) started", run.job.pk, run.job.kind)
+    with heartbeat(run.job):
+        _execute(run)
+
+
+def _execute(run: Run) -> None:
+    """If not even the end can be recorded, the job falls silent, and a sweep gives it another try."""
     job = run.job
-    logger.info("Job %s (%s) started", job.pk, job.kind)
     try:
-        with heartbeat(job):
-            report = job.definition.handler(run)
+        if job.cancelling:
+            raise Cancelled
+        report = job.definition.handler(run)
     except Interrupted:
         put_back(job)
     except Cancelled:
@@ -72,6 +80,9 @@ def execute(run: Run) -> None:
     except InputError as error:
         finish(job, Job.State.FAILED, error=str(error))
     except Exception as error:
+        if is_outage(error):
+            finish(job, Job.State.FAILED, error=f"{OUTAGE} ({error})")
+            return
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         finish(job, Job.State.FAILED, error=f"An unexpected {type(error).__name__} stopped this job: {error}")
     else:

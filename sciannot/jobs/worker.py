@@ -17,9 +17,8 @@ from kombu.transport import sqlalchemy as embedded
 from sciannot.celery import app
 from sciannot.jobs.broker import prune_embedded_broker
 from sciannot.jobs.calls import AT_ONCE, answer
-from sciannot.jobs.models import HEARTBEAT, SILENCE, Job, Worker, live_workers
-from sciannot.jobs.pulse import Sweeper, repeat
-from sciannot.jobs.queue import wake
+from sciannot.jobs.models import HEARTBEAT, SILENCE, Worker, live_workers
+from sciannot.jobs.pulse import Sweeper, repeat, surviving
 from sciannot.jobs.registry import LANES, chore, chores
 from sciannot.jobs.running import drain, stopping
 
@@ -34,7 +33,8 @@ def work(lane: str) -> None:
     # When the lane is full, those in it will go on to the new job.
     if _places[lane].acquire(blocking=False):
         try:
-            drain(lane)
+            with surviving():
+                drain(lane)
         finally:
             _places[lane].release()
 
@@ -55,8 +55,14 @@ def run_worker(queue: str) -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     _on(signals.setup_logging, lambda: None)
     _on(signals.task_postrun, close_old_connections)
-    _on(signals.worker_ready, partial(_keep_house, name, queue, lanes))
+    _on(signals.worker_ready, partial(_keep_house, name, queue))
     _on(signals.worker_shutting_down, stopping.set)
+    # They find the jobs whose message was lost, so jobs go on even while the broker is down.
+    lookouts = [
+        repeat(partial(work.run, lane), HEARTBEAT.total_seconds(), stopping)
+        for lane in lanes
+        for _ in range(LANES[lane].width)
+    ]
     try:
         app.Worker(
             hostname=name,
@@ -69,6 +75,9 @@ def run_worker(queue: str) -> None:
             without_heartbeat=True,
         ).start()
     finally:
+        stopping.set()
+        for lookout in lookouts:
+            lookout.join()
         Worker.objects.filter(name=name).delete()
 
 
@@ -76,18 +85,16 @@ def _on(signal: Any, function: Callable[[], object]) -> None:
     signal.connect(lambda **_: function(), weak=False)
 
 
-def _keep_house(name: str, queue: str, lanes: list[str]) -> None:
+def _keep_house(name: str, queue: str) -> None:
     sweep = Sweeper()
 
     def pulse() -> None:
         Worker(name=name, queue=queue, seen_at=timezone.now()).save()
         sweep()
-        for lane in lanes:
-            if Job.objects.filter(state=Job.State.QUEUED, lane=lane).exists():
-                wake(lane)
 
-    Worker.objects.filter(seen_at__lt=timezone.now() - SILENCE).delete()
-    pulse()
+    with surviving():
+        Worker.objects.filter(seen_at__lt=timezone.now() - SILENCE).delete()
+        pulse()
     repeat(pulse, HEARTBEAT.total_seconds(), stopping)
     for function, seconds in chores[queue].items():
         repeat(function, seconds, stopping)

@@ -15,6 +15,7 @@ from sciannot.accounts.links import first_account_link
 from sciannot.jobs.broker import reset_embedded_broker
 from sciannot.server.home import sole_use
 from sciannot.server.supervisor import supervised_workers
+from sciannot.server.uploads import LARGEST_REQUEST
 
 
 def serve(host: str, port: int, *, demo: bool) -> None:
@@ -38,8 +39,7 @@ def serve(host: str, port: int, *, demo: bool) -> None:
                 threads=8,
                 connection_limit=1000,
                 asyncore_use_poll=True,
-                # A little above the upload limit, so that the import page can name it.
-                max_request_body_size=2**30 + 2**26,
+                max_request_body_size=LARGEST_REQUEST,
                 clear_untrusted_proxy_headers=not settings.PUBLIC_URL,
                 ident="SciAnnot",
             )

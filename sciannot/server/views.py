@@ -1,11 +1,18 @@
+import logging
+import sys
+
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views import defaults
 from django.views.decorators.http import require_safe
 
+from sciannot.errors import OUTAGE, is_outage
 from sciannot.jobs.models import missing_queues
+
+logger = logging.getLogger(__name__)
 
 
 @login_not_required
@@ -31,6 +38,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if is_outage(error := sys.exception()):
+        logger.error("%s failed: %s", request.path, error)
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": f"{OUTAGE} Try again shortly.", "code": "unavailable"}, status=503)
+        text = f"{OUTAGE} Work that was saved is safe. Try again shortly."
+        page = render_to_string("server/error.html", {"heading": "SciAnnot is unavailable", "text": text})
+        return HttpResponse(page, status=503)
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": "The server failed. Its log says why."}, status=500)
     return defaults.server_error(request)

@@ -1,4 +1,7 @@
+from unittest.mock import Mock
+
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from extraction.errors import InputError
@@ -92,6 +95,18 @@ def test_a_job_that_keeps_killing_its_worker_fails_visibly(start):
         sweep()
     assert Job.objects.get().error.startswith("The worker died 3 times")
     assert undone == [job.pk]
+
+
+def test_a_job_has_not_failed_until_it_is_cleared_up_after(start, monkeypatch):
+    job = start(refuse="no text")
+    with monkeypatch.context() as full_disk, pytest.raises(OperationalError):
+        full_disk.setattr("tests.jobs.kinds.undone", Mock(append=Mock(side_effect=OperationalError)))
+        run_queued()
+    assert Job.objects.get().state == "running"
+    fall_silent()
+    sweep()
+    run_queued()
+    assert (Job.objects.get().error, undone) == ("no text", [job.pk])
 
 
 def test_a_command_runs_its_job_without_a_worker(team):
