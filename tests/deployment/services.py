@@ -1,4 +1,4 @@
-"""PostgreSQL and Redis on loopback ports of their own, with data that is thrown away afterwards.
+"""PostgreSQL, Redis and S3 on loopback ports of their own, with data that is thrown away afterwards.
 
 `python -m tests.deployment.services COMMAND...` runs a command with DATABASE_URL and REDIS_URL naming them.
 """
@@ -12,6 +12,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 from uuid import uuid4
 
@@ -20,6 +21,9 @@ import psycopg
 import redis
 
 from tests.product import wait_for
+
+PATIENCE = 300
+"""Seconds that a test waits for what should take a few, so that it holds on a loaded machine."""
 
 
 def program(name):
@@ -81,7 +85,7 @@ class Service:
                 stdout=log,
                 stderr=log,
             )
-        wait_for(lambda: self.process.poll() is not None or self.ready(), 120)
+        wait_for(lambda: self.process.poll() is not None or self.ready(), PATIENCE)
         assert self.process.poll() is None, self.log
 
     def kill(self):
@@ -104,6 +108,7 @@ class PostgreSQL(Service):
     # It refuses to run as root.
     user = "nobody" if os.geteuid() == 0 else None
     stop_signal = signal.SIGQUIT
+    password = "p@ss/word #1"
 
     def __init__(self, **settings):
         self.settings = {"listen_addresses": "127.0.0.1", "unix_socket_directories": "", **settings}
@@ -111,9 +116,11 @@ class PostgreSQL(Service):
     def prepare(self):
         if self.user:
             shutil.chown(self.folder, self.user)
-        options = ["--username=sciannot", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
+        (self.folder / "password").write_text(self.password)
+        (self.folder / "password").chmod(0o644)
+        options = ["--username=sciannot", "--auth=password", "--pwfile=password", "--no-sync"]
         subprocess.run(
-            [program("initdb"), *options, "data"],
+            [program("initdb"), *options, "--encoding=UTF8", "--locale=C.UTF-8", "data"],
             user=self.user,
             cwd=self.folder,
             check=True,
@@ -125,7 +132,7 @@ class PostgreSQL(Service):
         return [program("postgres"), "-D", "data", "-p", self.port, *settings]
 
     def url(self, database="postgres"):
-        return f"postgres://sciannot@127.0.0.1:{self.port}/{database}"
+        return f"postgres://sciannot:{quote(self.password, safe='')}@127.0.0.1:{self.port}/{database}"
 
     def ready(self):
         try:
@@ -166,6 +173,7 @@ class Bucket(Service):
         return {
             "SCIANNOT_S3_BUCKET": name,
             "AWS_ENDPOINT_URL": url,
+            "AWS_DEFAULT_REGION": "us-east-1",
             "AWS_ACCESS_KEY_ID": "test",
             "AWS_SECRET_ACCESS_KEY": "test",
             "AWS_EC2_METADATA_DISABLED": "true",
