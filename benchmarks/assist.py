@@ -11,8 +11,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from benchmarks.assist_mistakes import share_found
-from benchmarks.assist_models import Corpus
 from benchmarks.assist_simulation import report_actions
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figures
 from extraction.formats.scievents import event_records, write_documents
 from extraction.models import load_model

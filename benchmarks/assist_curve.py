@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from benchmarks.assist_models import STEPS, Corpus
 from benchmarks.assist_simulation import report_actions
+from benchmarks.corpus import STEPS, Corpus
 from benchmarks.figures import Figures
 
 

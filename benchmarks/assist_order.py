@@ -4,10 +4,9 @@ import random
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.assist_models import Corpus
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figures
 from extraction.assistance.ordering import most_instructive
-from extraction.events import score
 from extraction.models import load_model
 
 FIRST, SEEDS = 25, 2
@@ -25,8 +24,7 @@ def run(shared: Path, figures: Figures) -> None:
             at_random = random.Random(seed).sample(pool, FIRST) if seed else pool[:FIRST]
             added = picked if arm == "uncertain" else at_random
             label = str(2 * FIRST) if (arm, seed) == ("random", 0) else f"{arm}-{seed}"
-            taught = load_model(corpus.trained(label, start + added, seed), threads=1)
-            found = score([d.events for d in corpus.test], [d.events for d in taught.predict(corpus.test)])
+            found = corpus.on_test(corpus.exceeds(label, start + added, seed))
             runs.append(
                 {"TC": found["TC"].f1, "AC": found["AC"].f1, "events": sum(len(d.events) for d in added)}
             )

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from benchmarks.assist_models import Corpus
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figures
 from extraction.assistance.display import LOWEST, Thresholds, cases_of, least_effort, shown
 from extraction.events import Document, Event, Schema, align, diff, explicit_links, implicit_links

@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -18,36 +17,33 @@ from typing import Any
 
 import torch
 from msgspec.structs import replace
-from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.figures import Figures
+from benchmarks.yardstick import acl_abstracts, load_yardstick, timed
 from extraction import models
 from extraction.events import SCIEVENTS, Document, score
 from extraction.exceeds.calibration import Decoding
 from extraction.exceeds.decoding import decode
 from extraction.exceeds.extractor import Extractor
-from extraction.exceeds.folder import pretrained_encoder
 from extraction.exceeds.grid import Grid
-from extraction.exceeds.hardware import quick_precisions
 from extraction.exceeds.labels import Labels
 from extraction.exceeds.settings import PRESETS
 from extraction.exceeds.trainer import Trainer
-from extraction.formats.reading import read
 from extraction.formats.scievents import read_documents, read_schema, write_documents
+from extraction.learning.folder import pretrained_encoder
+from extraction.learning.hardware import quick_precisions
 from sciannot.demo.corpus import demo_documents
 
-ROBERTA = "FacebookAI/roberta-base"
-ABSTRACTS = 8
 TARGETS = {"fast": (0.4, 1.6), "accurate": (1.0, 5.0)}
 STEPS = {"fast": 150, "accurate": 40}
 
 
 def run(shared: Path, figures: Figures) -> None:
     _grid(shared, figures)
-    abstracts = _abstracts(shared)
+    abstracts = acl_abstracts(shared)
     demo = [document for document in demo_documents() if document.events]
     labelled = _labelled(abstracts, demo)
-    yardstick = _yardstick()
+    yardstick = load_yardstick()
     with tempfile.TemporaryDirectory() as name:
         figures.section("Memory")
         figures.at_most("peak of `sciannot train`, fast", _peak_memory(labelled, Path(name)), 1.2, "GB")
@@ -89,26 +85,11 @@ def _grid(shared: Path, figures: Figures) -> None:
         figures.at_least(f"AC, {corpus}", score([d.events for d in documents], decoded)["AC"].f1, 98.5)
 
 
-def _abstracts(shared: Path) -> list[Document]:
-    documents = read([shared / "data" / "acl-anthology" / "P19.xml"]).documents()
-    return sorted(documents, key=lambda document: abs(len(document.tokens) - 175))[:ABSTRACTS]
-
-
 def _labelled(abstracts: Sequence[Document], demo: Sequence[Document]) -> list[Document]:
     """ACL abstracts have no labels, so each borrows those of a demo abstract that is no longer."""
     shortest = min(len(abstract.tokens) for abstract in abstracts)
     lenders = sorted((d for d in demo if len(d.tokens) <= shortest), key=lambda d: -len(d.events))
     return [replace(abstract, events=d.events) for abstract, d in zip(abstracts, lenders, strict=False)]
-
-
-def _yardstick() -> Callable[[Document], float]:
-    tokenizer, encoder = AutoTokenizer.from_pretrained(ROBERTA), AutoModel.from_pretrained(ROBERTA).eval()
-
-    @torch.inference_mode()
-    def seconds(document: Document) -> float:
-        return _timed(partial(encoder, **tokenizer(document.text, return_tensors="pt")))
-
-    return seconds
 
 
 def _against(
@@ -120,7 +101,7 @@ def _against(
     """The calls' time over that of the yardstick on their abstracts, and E. Each is its best of `rounds`."""
     ours, theirs = [], []
     for call, group in zip(calls, groups, strict=True):
-        pairs = [(_timed(call), sum(map(yardstick, group))) for _ in range(rounds)]
+        pairs = [(timed(call), sum(map(yardstick, group))) for _ in range(rounds)]
         ours.append(min(own for own, _ in pairs))
         theirs.append(min(other for _, other in pairs))
     return sum(ours) / sum(theirs), sum(theirs) / sum(map(len, groups))
@@ -154,9 +135,3 @@ def _peak_memory(labelled: Sequence[Document], folder: Path) -> float:
         arguments, check=True, capture_output=True, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""}
     )
     return int(result.stdout) * (1 if sys.platform == "darwin" else 1024) / 1e9
-
-
-def _timed(call: Callable[[], Any]) -> float:
-    started = time.perf_counter()
-    call()
-    return time.perf_counter() - started

@@ -7,6 +7,7 @@ package named in KINDS, whose `training` module has `train` and whose `predictor
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
+from math import inf
 from pathlib import Path
 from typing import Any, Literal
 
@@ -142,6 +143,8 @@ def train(
 ) -> Card:
     """Train a model into `folder`. Without `dev` documents, some are borrowed from `documents`."""
     run = run or Run()
+    if not all(0 < limit < inf for limit in (run.minutes, run.epochs, run.steps) if limit is not None):
+        raise InputError("minutes, epochs and steps must be numbers above 0")
     inherited = seen_by(run.start_from) if run.start_from else []
     card = _part(run.kind, "training").train(documents, dev, schema, folder, run, report, augment)
     record_seen(folder, [*inherited, *(text_hash(document.text) for document in documents)])

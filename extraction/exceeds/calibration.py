@@ -20,7 +20,7 @@ from extraction.models import Precision
 _THRESHOLDS = {
     "event_threshold": [step / 40 for step in range(9, 23)],
     "argument_threshold": [step / 40 for step in range(5, 19)],
-    "broken_threshold": [step / 40 for step in range(2, 14)],
+    "broken_threshold": [step / 40 for step in range(1, 14)],
 }
 _BROKEN_WEIGHT = 0.2
 _STIFFNESS = 3.0
@@ -34,8 +34,8 @@ class Decoding(Struct, frozen=True):
     argument_weights: tuple[float, ...] = (0.0, 0.6, -1.0, -0.6, 0.5, 0.0, 1.0)
     event_threshold: float = 0.375
     argument_threshold: float = 0.275
-    broken_threshold: float = 0.175
-    """For inconsecutive arguments, which would hardly ever reach the other."""
+    broken_threshold: float = 0.075
+    """For inconsecutive arguments. F1 peaks where the threshold is half of it, and theirs is low."""
     precision: Precision = "float32"
 
     def events(self, candidates: Sequence[Candidate]) -> list[Event]:

@@ -12,12 +12,12 @@ from torch import Tensor
 from extraction.events import Document, Nugget, Schema
 from extraction.exceeds.decoding import Candidate, decode
 from extraction.exceeds.grid import Chains
-from extraction.exceeds.hardware import BFloat16Linear, Int8Linear, linear_layers
 from extraction.exceeds.labels import Labels
 from extraction.exceeds.network import Network, Words
 from extraction.exceeds.reader import Reader, Text
 from extraction.exceeds.settings import Settings
 from extraction.exceeds.windows import WIDEST, Window, overlapping
+from extraction.learning.hardware import BFloat16Linear, Int8Linear, linear_layers
 from extraction.models import Precision
 
 PEAKS = "peaks."

@@ -16,15 +16,15 @@ from extraction.errors import InputError
 from extraction.events import Argument, Document, Event, Nugget, explicit_links
 from extraction.events.tokens import Span
 from extraction.events.validation import offsets_fault
-from extraction.exceeds import folder as files
 from extraction.exceeds.calibration import Decoding
 from extraction.exceeds.extractor import PEAKS, Extractor
-from extraction.exceeds.hardware import choose_device, quick_precisions
 from extraction.exceeds.questions import Passage
 from extraction.exceeds.reader import Text
 from extraction.exceeds.selection import confident
 from extraction.exceeds.settings import Settings
 from extraction.exceeds.windows import Window
+from extraction.learning import folder as files
+from extraction.learning.hardware import choose_device, quick_precisions
 from extraction.models import Analysis, Card, Model, Precision
 
 _FILLERS_OFFERED = 3

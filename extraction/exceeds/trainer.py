@@ -1,6 +1,6 @@
 """One step of optimisation, and the batches of an epoch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -8,12 +8,15 @@ import torch
 from torch import Tensor
 
 from extraction.events import Document
+from extraction.exceeds import tuning
+from extraction.exceeds.decoding import Candidate
 from extraction.exceeds.extractor import Extractor
 from extraction.exceeds.grid import Grid
-from extraction.exceeds.hardware import mixed, training_dtype
 from extraction.exceeds.objective import loss, start_biases, targets_of
 from extraction.exceeds.reader import Text
 from extraction.exceeds.windows import partition
+from extraction.learning.hardware import mixed, training_dtype
+from extraction.learning.loop import Learner
 
 _WARM_UP = 0.06
 _LOWER_CASED = 0.1
@@ -33,9 +36,12 @@ class Example(NamedTuple):
         return int(self.text.edges[self.stop] - self.text.edges[self.start])
 
 
-class Trainer:
+class Trainer(Learner[Example, list[Candidate]]):
+    metrics = ("TC", "AC")
+
     def __init__(self, extractor: Extractor) -> None:
         self.extractor, self.network, settings = extractor, extractor.network, extractor.settings
+        self.identity = (settings, extractor.schema)
         # The table of word pieces is half of a small encoder, and a few hundred abstracts touch little of it.
         self.network.encoder.get_input_embeddings().requires_grad_(False)
         self.parameters = {name: p for name, p in self.network.named_parameters() if p.requires_grad}
@@ -53,7 +59,7 @@ class Trainer:
             self.network.encoder.set_attn_implementation("eager")  # the fused kernel is slow in bfloat16
         self._scaler = torch.GradScaler(extractor.device.type, enabled=self._dtype == torch.float16)
 
-    def batches(self, documents: Sequence[Document], random: Random) -> list[list[Example]]:
+    def batches(self, documents: Iterable[Document], random: Random) -> list[list[Example]]:
         """An epoch, in batches of windows of about one length."""
         examples = []
         for document in documents:
@@ -78,7 +84,6 @@ class Trainer:
         )
 
     def step(self, examples: Sequence[Example], fraction: float) -> float:
-        """Learn from one batch, `fraction` of the way through the run. Gives the loss a token."""
         extractor = self.extractor
         for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
             group["lr"] = rate * max(0.02, min(fraction / _WARM_UP, (1 - fraction) / (1 - _WARM_UP)))
@@ -97,15 +102,19 @@ class Trainer:
         self.network.eval()
         return total.item()
 
+    def find(self, document: Document) -> list[Candidate]:
+        return self.extractor.candidates(document)[0]
+
+    def judge(self, dev: Sequence[Document], found: Sequence[list[Candidate]]) -> dict[str, float]:
+        return tuning.check(self.extractor, dev, found)
+
     def _grids(self, examples: Sequence[Example]) -> list[Grid]:
         return [Grid(e.document.events, self.extractor.labels, e.start, e.stop) for e in examples]
 
     def weights(self) -> dict[str, Tensor]:
-        """A copy of all that training changes."""
         return {name: parameter.detach().to("cpu", copy=True) for name, parameter in self.parameters.items()}
 
     def state(self) -> dict[str, Tensor]:
-        """The weights and the optimiser's moments, by "part/name"."""
         tensors = {f"weights/{name}": parameter.detach() for name, parameter in self.parameters.items()}
         for name, parameter in self.parameters.items():
             tensors |= {f"{part}/{name}": value for part, value in self.optimizer.state[parameter].items()}

@@ -1,8 +1,6 @@
 """All that is measured or chosen on dev: scores, confidences, thresholds and the precision."""
 
-import time
 from collections.abc import Sequence
-from math import inf
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +10,8 @@ from extraction.events import Document, Event, score
 from extraction.exceeds.calibration import Decoding, calibrate, tune_thresholds
 from extraction.exceeds.decoding import Candidate
 from extraction.exceeds.extractor import Extractor
-from extraction.exceeds.hardware import quick_precisions
+from extraction.learning.dev import first_tokens, within
+from extraction.learning.hardware import quick_precisions
 
 MIN_AGREEMENT = 96.0
 MAX_AC_LOSS = 0.4
@@ -26,27 +25,6 @@ class Tuned(NamedTuple):
     record: dict[str, Any]
 
 
-def first_tokens(documents: Sequence[Document], tokens: int) -> list[Document]:
-    """The first documents that together have that many tokens."""
-    taken = []
-    for document in documents:
-        if tokens <= 0:
-            break
-        taken.append(document)
-        tokens -= len(document.tokens)
-    return taken
-
-
-def find(extractor: Extractor, documents: Sequence[Document], seconds: float = inf) -> list[list[Candidate]]:
-    """The candidates of as many documents as the time allows, and at least one."""
-    found, deadline = [], time.monotonic() + seconds
-    for document in documents:
-        found.append(extractor.candidates(document)[0])
-        if time.monotonic() > deadline:
-            break
-    return found
-
-
 def check(
     extractor: Extractor, dev: Sequence[Document], found: Sequence[list[Candidate]]
 ) -> dict[str, float]:
@@ -57,7 +35,7 @@ def check(
 
 def tune(extractor: Extractor, dev: Sequence[Document], seconds: float) -> Tuned:
     """`seconds` bounds the pass over dev; the passes at lower precisions are quicker."""
-    found = find(extractor, dev, seconds)
+    found = [extractor.candidates(document)[0] for document in within(dev, seconds)]
     dev = dev[: len(found)]
     gold = [document.events for document in dev]
     decoding = tune_thresholds(calibrate(gold, found), gold, found, extractor.schema)
@@ -67,7 +45,7 @@ def tune(extractor: Extractor, dev: Sequence[Document], seconds: float) -> Tuned
     trials = {}
     for precision in quick_precisions(extractor.device):
         with extractor.trying(precision, peaks):
-            rough = _annotations(extractor, decoding, find(extractor, dev))
+            rough = _annotations(extractor, decoding, [extractor.candidates(d)[0] for d in dev])
         shared = score(exact, rough)
         agreement, lost = (shared["TC"] + shared["AC"]).f1, scores["AC"] - _f1(gold, rough)["AC"]
         trials[precision] = {"agreement": round(agreement, 2), "ac_lost": round(lost, 2)}

@@ -1,5 +1,6 @@
 """The detector of section 4: embeddings, a BiLSTM, the graph convolution, and BIO tags."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -28,6 +29,13 @@ class Network(nn.Module):
         self.to_node = nn.Linear(2 * settings.lstm, settings.node)
         self.graph = Graph(settings, len(reader.relations))
         self.classifier = nn.Linear(settings.node, 1 + 2 * len(reader.event_types))
+
+    @torch.no_grad()
+    def start_biases(self, triggers: np.ndarray) -> None:
+        """Each tag starts at its share of the biased loss, or the first epoch would teach only that most are O."""
+        shares = np.bincount(triggers, minlength=self.classifier.out_features) + 0.5
+        shares[OUTSIDE] /= self.settings.bias_weight
+        self.classifier.bias.copy_(torch.from_numpy(np.log(shares / shares.sum())))
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
         """For the batch's words in turn: logits of their trigger tags and their entity tags, and their states."""

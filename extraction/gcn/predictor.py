@@ -15,12 +15,12 @@ from torch.nn import functional
 from extraction.errors import InputError
 from extraction.events import MAX_EVENTS, Document, Event, Nugget, explicit_links
 from extraction.events.validation import offsets_fault
-from extraction.exceeds import folder as files
-from extraction.exceeds.hardware import choose_device
 from extraction.gcn.network import Network
 from extraction.gcn.sentences import OUTSIDE, Reader, Sentence, batch_of
 from extraction.gcn.settings import Settings
 from extraction.gcn.vectors import Vocabulary
+from extraction.learning import folder as files
+from extraction.learning.hardware import choose_device
 from extraction.models import Analysis, Card, Model, Precision
 from extraction.noise import language
 

@@ -63,7 +63,6 @@ class Reader:
 
     def examples(self, document: Document) -> list[Example]:
         events, sentences = document.events, self.sentences(document)
-        triggers = ((event.trigger, self.event_types.get(event.type)) for event in events)
         nuggets = (
             (a.offsets, self.entity_types.get((a.nugget_type if self._typed else a.role) or ""))
             for event in events
@@ -71,8 +70,11 @@ class Reader:
             if not a.linked_type
         )
         cuts = np.cumsum([len(sentence.heads) for sentence in sentences])[:-1]
-        tags = (np.split(bio(spans, len(document.tokens)), cuts) for spans in (triggers, nuggets))
-        return list(map(Example, sentences, *tags))
+        tags = (self.triggers(document), bio(nuggets, len(document.tokens)))
+        return list(map(Example, sentences, *(np.split(part, cuts) for part in tags)))
+
+    def triggers(self, document: Document) -> np.ndarray:
+        return bio(((e.trigger, self.event_types.get(e.type)) for e in document.events), len(document.tokens))
 
 
 def bio(nuggets: Iterable[tuple[Nugget, int | None]], length: int) -> np.ndarray:

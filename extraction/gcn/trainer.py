@@ -1,6 +1,6 @@
 """One step of the detector's optimisation, the batches of an epoch, and a check on dev."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 
 import numpy as np
@@ -9,24 +9,31 @@ from torch import Tensor
 
 from extraction.events import Document, score
 from extraction.gcn.network import Network
-from extraction.gcn.predictor import tag
+from extraction.gcn.predictor import Tags, tag
 from extraction.gcn.sentences import Example, Reader, batch_of
+from extraction.learning.loop import Learner
 
 _SORTED_TOGETHER = 20
 """So many batches are filled from one pool, by length, which leaves little padding."""
 _THRESHOLDS = (0.3, 0.25, 0.35, 0.2, 0.4, 0.15, 0.5)
 
 
-class Trainer:
-    def __init__(self, network: Network, reader: Reader) -> None:
+class Trainer(Learner[Example, Tags]):
+    metrics = ("TC",)
+
+    def __init__(self, network: Network, reader: Reader, documents: Sequence[Document]) -> None:
+        """The undamaged `documents` will be read only once."""
         self.network, self.reader, rate = network, reader, network.settings.rate
+        self.identity = (network.settings, list(reader.event_types))
+        self._clean: dict[int, list[Example] | None] = dict.fromkeys(map(id, documents))
         self._dense = [p for p in network.parameters() if p is not network.words.weight]
         self._optimizers = (
             torch.optim.Adam(self._dense, rate, fused=True),
             torch.optim.SparseAdam([network.words.weight], rate),
         )
 
-    def batches(self, examples: Sequence[Example], random: Random) -> list[list[Example]]:
+    def batches(self, documents: Iterable[Document], random: Random) -> list[list[Example]]:
+        examples = [example for document in documents for example in self._examples(document)]
         size, shuffled = self.network.settings.batch, random.sample(examples, len(examples))
         batches = []
         for first in range(0, len(shuffled), size * _SORTED_TOGETHER):
@@ -34,7 +41,13 @@ class Trainer:
             batches += [pool[start : start + size] for start in range(0, len(pool), size)]
         return random.sample(batches, len(batches))
 
-    def step(self, examples: Sequence[Example]) -> float:
+    def _examples(self, document: Document) -> list[Example]:
+        examples = self._clean.get(id(document)) or self.reader.examples(document)
+        if id(document) in self._clean:
+            self._clean[id(document)] = examples
+        return examples
+
+    def step(self, examples: Sequence[Example], fraction: float) -> float:
         device = self.network.entities.device
         sentences, *tags = zip(*examples, strict=True)
         triggers, entities = (torch.from_numpy(np.concatenate(part)).to(device) for part in tags)
@@ -46,9 +59,14 @@ class Trainer:
             optimizer.zero_grad()
         return loss.item()
 
-    def check(self, dev: Sequence[Document]) -> tuple[float, dict[str, float]]:
+    def find(self, document: Document) -> Tags:
+        return tag(self.network.eval(), self.reader.sentences(document))
+
+    def judge(self, dev: Sequence[Document], found: Sequence[Tags]) -> dict[str, float]:
+        return self.tune(dev, found)[1]
+
+    def tune(self, dev: Sequence[Document], tags: Sequence[Tags]) -> tuple[float, dict[str, float]]:
         """The threshold with the best TC, and F1 by metric with it."""
-        tags = [tag(self.network.eval(), self.reader.sentences(document)) for document in dev]
         gold, codes = [document.events for document in dev], list(self.reader.event_types)
         trials = {t: score(gold, [found.events(codes, t) for found in tags]) for t in _THRESHOLDS}
         best = max(trials, key=lambda threshold: trials[threshold]["TC"].f1)
@@ -57,21 +75,23 @@ class Trainer:
     def weights(self) -> dict[str, Tensor]:
         return {name: tensor.to("cpu", copy=True) for name, tensor in self.network.state_dict().items()}
 
-    def moments(self) -> dict[str, Tensor]:
-        """The optimisers' state, by "optimiser parameter part"."""
-        return {
-            f"{number} {parameter} {part}": torch.as_tensor(value)
+    def state(self) -> dict[str, Tensor]:
+        return {f"weights/{name}": tensor for name, tensor in self.network.state_dict().items()} | {
+            f"{part}/{number} {parameter}": torch.as_tensor(value)
             for number, optimizer in enumerate(self._optimizers)
             for parameter, state in optimizer.state_dict()["state"].items()
             for part, value in state.items()
         }
 
-    def restore(self, weights: dict[str, Tensor], moments: dict[str, Tensor]) -> None:
-        self.network.load_state_dict(weights)
-        saved = [optimizer.state_dict() for optimizer in self._optimizers]
-        for key, tensor in moments.items():
-            number, parameter, part = key.split()
-            value = tensor.item() if part == "step" else tensor.clone()
-            saved[int(number)]["state"].setdefault(int(parameter), {})[part] = value
+    def restore(self, tensors: dict[str, Tensor]) -> None:
+        weights, saved = self.network.state_dict(), [optimizer.state_dict() for optimizer in self._optimizers]
+        for key, tensor in tensors.items():
+            part, _, name = key.partition("/")
+            if part == "weights":
+                weights[name].copy_(tensor)
+            else:
+                number, parameter = map(int, name.split())
+                value = tensor.item() if part == "step" else tensor.clone()
+                saved[number]["state"].setdefault(parameter, {})[part] = value
         for optimizer, state in zip(self._optimizers, saved, strict=True):
             optimizer.load_state_dict(state)

@@ -12,8 +12,8 @@ from tokenizers import Tokenizer, models, normalizers
 from torch import Tensor
 
 from extraction.errors import InputError
-from extraction.exceeds.folder import pretrained_encoder
 from extraction.gcn.settings import Settings
+from extraction.learning.folder import pretrained_encoder
 
 _FILE, _UNKNOWN = "tokenizer.json", "[UNK]"
 _COMMONEST = 100_000

@@ -5,7 +5,6 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from extraction.exceeds.hardware import BFloat16Linear, Int8Linear
 from extraction.exceeds.layers import (
     Biaffine,
     BiAttention,
@@ -14,6 +13,7 @@ from extraction.exceeds.layers import (
     Dropout,
     distance_bucket,
 )
+from extraction.learning.hardware import BFloat16Linear, Int8Linear
 
 ROW, COLUMN = torch.tensor([0, 4, 4, 2]), torch.tensor([3, 0, 4, 2])
 

@@ -10,6 +10,7 @@ from extraction.assistance.doubts import doubts
 from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Document
 from extraction.formats.scievents import read_documents, write_documents
+from extraction.gcn.predictor import tag
 from sciannot.cli import main
 from tests.gcn.cast import DEV, SMALL, TRAIN, quick, trained, triggers
 from tests.noise.language import needs_parser
@@ -35,9 +36,12 @@ def test_the_annotation_of_the_text_being_read_makes_no_difference(model):
 
 
 def test_the_end_of_a_long_sentence_is_read(model):
-    text = "We propose a ranker for dialogue , " * 70
-    last = model.analyse(Document.from_text("long", text, [text]), 0.05).events[-1]
-    assert last.trigger[-1] >= 484
+    def last_word(ending):
+        text = "We propose a ranker for dialogue , " * 70 + ending
+        parts = model.reader.sentences(Document.from_text("long", text, [text]))
+        return tag(model.network, parts).types[491].tolist()
+
+    assert last_word("we propose") != last_word("we evaluate")
 
 
 def test_it_completes_a_type_and_doubts_triggers_but_no_arguments(model):
@@ -63,7 +67,7 @@ def test_a_stopped_run_goes_on_to_the_weights_of_an_unbroken_one(tmp_path):
     with pytest.raises(InputError, match="other documents"):
         models.train(TRAIN[1:], DEV, SCIEVENTS, broken, run)
     models.train(TRAIN, DEV, SCIEVENTS, broken, run, lambda progress: steps.append(progress.step))
-    assert steps == list(range(55, 61))
+    assert steps == list(range(7, 61))
     assert (broken / "weights.safetensors").read_bytes() == (whole / "weights.safetensors").read_bytes()
 
 
