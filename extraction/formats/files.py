@@ -1,7 +1,7 @@
 """The files behind a list of paths: folders are walked, and zip archives are read without unpacking."""
 
 import io
-import math
+import json
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,18 +9,12 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-import charset_normalizer
-
 from extraction.errors import InputError
 
 MAX_BYTES = 2**30
 STANDOFF_SUFFIXES = (".ann", ".a1", ".a2")
 _RECORD_BYTES = 2**27
-_SAMPLE_BYTES = 2**22
 _HEAD_BYTES = 2**16
-_CHAOS = 0.1
-# A few accents in English prose fit a dozen code pages, and a wrong guess would alter the text unseen.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 @dataclass(eq=False)
@@ -44,10 +38,9 @@ class File:
         self.stream = self.opener()
         return self.stream
 
-    def text(self) -> IO[str]:
+    def text(self) -> io.TextIOWrapper:
         """The text, with its line ends as they are."""
-        encoding = self.encoding
-        return io.TextIOWrapper(io.BufferedReader(_Bounded(self)), encoding, newline="")
+        return io.TextIOWrapper(io.BufferedReader(_Bounded(self)), self.encoding, newline="")
 
     def start(self, size: int) -> bytes:
         with self.opener() as stream:
@@ -62,22 +55,12 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
-        name = self.given_encoding
-        if name is None:
-            sample = self.start(_SAMPLE_BYTES)
-            end = len(sample)
-            while end < self.size and not sample[end - 4 : end].isascii():
-                end -= 4  # a sample must not end inside a character
-            matches = charset_normalizer.from_bytes(sample[:end], cp_isolation=_ENCODINGS, threshold=math.inf)
-            # Rare symbols make sound UTF-8 look more chaotic than its misreading.
-            match = next(
-                (m for m in matches if m.encoding == "utf_8" and b"\0" not in sample), matches.best()
-            )
-            if match is None or (match.encoding != "utf_8" and not match.bom and match.chaos > _CHAOS):
-                line = self.undecodable_line("utf-8")
-                raise InputError(f"{line} is not UTF-8, UTF-16 or Windows-1252; name the file's encoding")
-            name = match.encoding
-        return "utf-8-sig" if name.lower() in ("utf_8", "utf-8", "utf8") else name
+        """What the first bytes say; else the one given; else UTF-8.
+
+        Nothing is guessed: a few accents in English prose fit a dozen code pages.
+        """
+        marked = json.detect_encoding(self.start(4))
+        return self.given_encoding if self.given_encoding and marked == "utf-8" else marked
 
     @property
     def head(self) -> str:

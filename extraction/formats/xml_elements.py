@@ -25,7 +25,9 @@ def elements(file: File, *names: str) -> Iterator[tuple[Element, list[Element]]]
     """Each complete element of these names with its ancestors, tags without namespaces. It is then freed."""
     ancestors: list[Element] = []
     try:
-        with file.text() as stream:
+        with file.text() as text:
+            # The parser reads the declared encoding from bytes. A byte-order mark or the user knows better.
+            stream = text if file.given_encoding or file.encoding != "utf-8" else text.buffer
             stream.read(file.head.index("<"))  # XML allows nothing before `<?xml`
             for event, element in iterparse(stream, ("start", "end")):
                 if event == "start":
@@ -38,9 +40,12 @@ def elements(file: File, *names: str) -> Iterator[tuple[Element, list[Element]]]
                     if ancestors:
                         ancestors[-1].remove(element)
     except ParseError as error:
-        raise InputError(f"the XML is not well formed: {error}") from error
+        hint = "; or it is not in the encoding it declares: name its encoding" * ("token)" in str(error))
+        raise InputError(f"the XML is not well formed: {error}{hint}") from error
     except DefusedXmlException as error:
         raise InputError("the XML declares entities, which are not read") from error
+    except (LookupError, ValueError) as error:  # the parser knows no other multi-byte encoding than UTF
+        raise UnicodeError from error
 
 
 def text_at(element: Element, *paths: str) -> str:

@@ -31,7 +31,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         callback=_columns,
         help="The column that holds the abstract, title, id, year or venue.",
     )
-    @click.option("--encoding", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
+    @click.option("--encoding", help="For files that are not UTF-8 or UTF-16, such as cp1252.")
     @click.option("--paragraphs", is_flag=True, help="In plain text, an empty line starts a new abstract.")
     @click.option("--skip-broken", is_flag=True, help="Leave broken records out instead of stopping.")
     @wraps(command)

@@ -68,13 +68,13 @@ def test_a_preview_stores_nothing_lists_every_remark_and_its_files_can_then_be_i
     store_documents(team.project, [PLAIN])
     rows = f"p7,Again,{PLAIN.text.upper()},2020\n=cmd,Empty,,2020\np9,Shifted,a, b,2020\n"
     wrong_role = as_json(PARSER).replace(b'"Proposer"', b'"Agent"')
-    job = upload(team, {"=list.csv": (table() + rows).encode("cp1252"), "x.json": wrong_role}, preview=True)
+    job = upload(team, {"=list.csv": (table() + rows).encode("utf-16"), "x.json": wrong_role}, preview=True)
     report = job["report"]
     assert states(team) == {"plain": "queued"}
     assert [each["doc_id"] for each in report["first"]] == ["10.1/2021", "10.1/2022", "parser"]
     assert (report["sources"][0]["columns"]["abstract"], report["sources"][0]["encoding"]) == (
         "Abstract",
-        "Windows-1252",
+        "UTF-16",
     )
     listed = list(csv.reader(io.StringIO(download(team, f"jobs/{job['id']}/file/").decode("utf-8-sig"))))
     assert [(row[0], row[1], row[3]) for row in listed[1:]] == [

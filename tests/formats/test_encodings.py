@@ -1,0 +1,53 @@
+import pytest
+
+from extraction.errors import InputError
+from tests.formats.samples import PAPERS, SAMPLES
+from tests.formats.test_abstracts import papers, reading_of
+
+TEXTS = {
+    "cp1252": "We test Müller’s parser.",
+    "mac_roman": "We test the model’s parser.",
+    "cp1250": "We follow Dvořák and Łukasz.",
+    "cp1251": "We use the Москва corpus.",
+    "cp1254": "Ağaç and Işık propose it.",
+    "gb18030": "我们提出了一种新的方法。",
+}
+
+
+def xml(text, declared):
+    return (
+        f'\n<?xml version="1.0" encoding="{declared}"?><feed><entry><summary>{text}</summary></entry></feed>'
+    )
+
+
+@pytest.mark.parametrize("encoding", TEXTS)
+def test_a_code_page_is_never_guessed_and_can_be_named(encoding):
+    content = f"Title,Abstract\nA,{TEXTS[encoding]}\n".encode(encoding)
+    with pytest.raises(InputError, match=r"export\.txt, line 2: it is not valid UTF-8.*name its encoding"):
+        papers(content)
+    assert papers(content, encoding=encoding) == [("A", TEXTS[encoding], None)]
+
+
+@pytest.mark.parametrize("format_", SAMPLES)
+def test_every_format_is_read_in_a_named_encoding(format_):
+    reading = reading_of(SAMPLES[format_].encode("cp1252"), encoding="cp1252")
+    assert [(d.title, d.text, d.year) for d in reading.documents()] == PAPERS
+
+
+@pytest.mark.parametrize("saved", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("named", [None, "utf-8", "cp1252"])
+def test_a_file_that_shows_its_encoding_is_read_in_it(saved, named):
+    assert papers(SAMPLES["CSV"].encode(saved), encoding=named) == PAPERS
+
+
+def test_xml_is_read_as_it_declares_unless_a_mark_or_the_user_says_otherwise():
+    text = TEXTS["cp1250"]
+    for content, named in [
+        (xml(text, "ISO-8859-2").encode("iso8859_2"), None),
+        (xml(text, "UTF-8").encode("utf-16"), None),
+        (xml(text, "UTF-8").encode("cp1250"), "cp1250"),
+    ]:
+        assert papers(content, encoding=named) == [("", text, None)]
+    for declared, saved in [("UTF-8", "cp1250"), ("GB18030", "gb18030"), ("unheard-of", "cp1250")]:
+        with pytest.raises(InputError, match="name its encoding"):
+            papers(xml(text, declared).encode(saved))
