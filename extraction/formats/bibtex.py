@@ -56,12 +56,12 @@ def _abstract(entry: "Entry", place: str, key: str, source: Source) -> Abstract:
     fields = {field.key.lower(): unwrap(str(field.value)) for field in entry.fields}
 
     def prose(*names: str) -> str:
-        return without_latex(without_markup(next(filter(None, map(fields.get, names)), ""), source))
+        return without_markup(without_latex(next(filter(None, map(fields.get, names)), "")), source)
 
     return Abstract(
         place,
         prose("abstract", "abstractnote"),
-        bare_doi(fields.get("doi", "").replace("\\_", "_")) or key,
+        bare_doi(re.sub(r"[{}\\]", "", fields.get("doi", ""))) or key,
         prose("title"),
         prose("journal", "journaltitle", "booktitle"),
         year_in(prose("year", "date")),

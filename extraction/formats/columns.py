@@ -13,14 +13,16 @@ _NAMES = {
     "title": "title articletitle documenttitle papertitle itemtitle primarytitle ti",
     "id": "wndid docid id documentid paperid arxivid aclid doi itemdoi di pmid pubmedid medlinepmid "
     "eid ut key",
-    "year": "publicationyear year pubyear py date publicationdate published",
-    "venue": "venue sourcetitle publicationtitle journal journalbook journalname journaltitle booktitle so",
+    "year": "publicationyear year pubyear py date publicationdate published issued",
+    "venue": "venue sourcetitle publicationtitle journal journalbook journalname journaltitle booktitle "
+    "containertitle so",
 }
 FIELDS = tuple(_NAMES)
 _KNOWN = {name for names in _NAMES.values() for name in names.split()}
 
-# What spreadsheets and data frames write for a missing value.
-_PLACEHOLDER = re.compile(r"|-|#?N/?A|n/a|NaN|nan|NULL|null|None|#[A-Z/0]+[!?]")
+# What spreadsheets and data frames write for a missing value. Excel translates its errors.
+_PLACEHOLDER = re.compile(r"|-|#?N/?A|n/a|NaN|nan|NULL|null|None|#([^\sa-z]+[!?]|\w/\w|NV|YOK|SAKNAS|##+)")
+_ZOTERO_ACCOUNT = re.compile(r"^https?://(www\.)?zotero\.org/.*/")
 
 Columns = dict[str, list[str]]
 
@@ -36,8 +38,10 @@ def choose_columns(headers: Iterable[str], options: Options) -> Columns:
         if chosen == "":
             continue
         wanted = [_plain(chosen)] if chosen and _plain(chosen) in by_name else names.split()
-        if found := [by_name[name] for name in wanted if name in by_name]:
-            columns[field] = found if field in ("id", "year") else found[:1]
+        found = [name for name in wanted if name in by_name]
+        # A summary is the abstract beside a paper's text, and is not beside an abstract's.
+        if found and found[:2] != ["summary", "text"]:
+            columns[field] = [by_name[name] for name in (found if field in ("id", "year") else found[:1])]
     return columns
 
 
@@ -66,13 +70,14 @@ def abstract_from(place: str, row: Mapping[str, object], columns: Columns) -> Ab
         cells = (cell_text(row.get(header)) for header in columns.get(field, ()))
         return next((cell for cell in cells if not _PLACEHOLDER.fullmatch(cell)), "")
 
+    years = (year_in(str(row.get(header))) for header in columns.get("year", ()))
     return Abstract(
         place,
         value("abstract"),
-        bare_doi(value("id")),
+        bare_doi(_ZOTERO_ACCOUNT.sub("", value("id"))),
         value("title"),
         value("venue"),
-        year_in(value("year")),
+        next(filter(None, years), None),
     )
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -14,26 +15,29 @@ from extraction.formats.rows import HEADER_ROWS, Row, header_index, read_rows
 NAME = "CSV"
 _SEPARATORS = ",\t;|"
 _MAX_CELL = 2**24
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
 def is_table(head: str, options: Options) -> bool:
-    """Whether a text has a row that names two known columns, or one above rows of the same width."""
-    rows = _top_rows(head, _separator(head, options))
+    """Whether a text has a header. Any two signs make one: known names, rows of its width, bare separators."""
+    separator = _separator(head, options)
+    rows = _top_rows(head, separator)
     if not rows:
         return False
     header, *below = rows[header_index(rows, options) :]
-    if len(header) < 2 or any(len(cell.split()) > 8 for cell in header):
+    if len(header) < 2 or (separator != "\t" and any(len(cell.split()) > 8 for cell in header)):
         return False
     same_width = bool(below) and all(len(row) == len(header) for row in below[:-1] or below)
-    return known_headers(header, options) + same_width >= 2
+    bare = same_width and all(header[:2]) and separator.join(header) in head.replace('"', "")
+    return known_headers(header, options) + same_width + bare >= 2
 
 
 def read(file: File, source: Source, options: Options) -> Entries:
     separator = _separator(file.head, options)
     source.format = "TSV" if separator == "\t" else NAME
-    return read_rows(
-        _rows(file, separator, quoted=separator != "\t" or _has_valid_quotes(file)), source, options
-    )
+    if file.head.lstrip().startswith("PT\t"):
+        return read_rows(_web_of_science_rows(file), source, options, ragged=True)
+    return read_rows(_rows(file, separator), source, options)
 
 
 def _separator(head: str, options: Options) -> str:
@@ -50,21 +54,19 @@ def _top_rows(head: str, separator: str) -> list[list[str]]:
     return list(islice(filter(any, rows), HEADER_ROWS))
 
 
-def _has_valid_quotes(file: File) -> bool:
-    """Web of Science writes tab-separated cells bare, quotation marks and all."""
-    try:
-        for _ in _rows(file, "\t", quoted=True):
-            pass
-    except InputError:
-        return False
-    return True
+def _web_of_science_rows(file: File) -> Iterator[Row]:
+    """It writes cells bare, quotation marks and all. A spreadsheet that saves them again quotes some."""
+    with file.text() as stream:
+        for number, line in enumerate(stream, 1):
+            cells = (cell.strip() for cell in line.lstrip("\ufeff").split("\t"))
+            yield f"line {number}", [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
 
 
-def _rows(file: File, separator: str, quoted: bool) -> Iterator[Row]:
+def _rows(file: File, separator: str) -> Iterator[Row]:
     csv.field_size_limit(_MAX_CELL)
     with file.text() as stream:
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-        reader = csv.reader(stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
+        lines = (line.lstrip("\ufeff") for line in stream)  # joined files keep their byte-order marks
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         line = 1
         try:
             for cells in reader:

@@ -7,7 +7,7 @@ from extraction.formats import anthology, arxiv, bibtex, delimited, endnote, jso
 from extraction.formats.files import File
 from extraction.formats.medline import MEDLINE
 from extraction.formats.records import Entries, Options, Source
-from extraction.formats.ris import ENDNOTE_TAGGED, RIS, WEB_OF_SCIENCE
+from extraction.formats.ris import ENDNOTE_TAGGED, REFWORKS, RIS, WEB_OF_SCIENCE
 from extraction.formats.xml_elements import root_name
 
 
@@ -23,7 +23,7 @@ class UnknownFormat(InputError):
 
 
 class EmptyFile(UnknownFormat):
-    """Passed over even if it was named, as an export's empty split may be."""
+    """A file without records. It is passed over even if it was named, as `corpus/*` names every file."""
 
 
 _SIGNATURES = {
@@ -38,6 +38,8 @@ _SIGNATURES = {
 
 
 def detect(file: File, options: Options) -> Format:
+    if text.is_companion(file):
+        raise EmptyFile("it belongs to no document")
     start = file.start(8)
     if start.startswith(b"PK\x03\x04"):
         if xlsx.is_workbook(file):
@@ -46,10 +48,7 @@ def detect(file: File, options: Options) -> Format:
     for signature, reason in _SIGNATURES.items():
         if start.startswith(signature):
             raise UnknownFormat(reason)
-    try:
-        head = file.head
-    except InputError as error:
-        raise UnknownFormat(str(error)) from error
+    head = file.head
     if "\0" in head:
         line = head.count("\n", 0, head.index("\0")) + 1
         raise UnknownFormat(f"it is not a text file: line {line} holds a NUL character")
@@ -65,6 +64,7 @@ def detect(file: File, options: Options) -> Format:
         RIS,
         WEB_OF_SCIENCE,
         ENDNOTE_TAGGED,
+        REFWORKS,
         bibtex,
     ):
         if each.matches(head):
@@ -77,4 +77,7 @@ def detect(file: File, options: Options) -> Format:
         return json_records
     if file.suffix in (".bib", ".ris", ".nbib", ".xml", ".xlsx", ".zip"):
         raise InputError(f"it holds no {file.suffix} records, nor those of another format that can be read")
+    if not file.named and file.suffix != ".txt":
+        raise UnknownFormat("it belongs to no document")
+    text.check_prose(head)
     return text

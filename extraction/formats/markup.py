@@ -3,14 +3,17 @@
 Only what is known to be formatting goes. A general converter would also eat `p < 0.05`, `5% over` and `R&D`.
 """
 
+import html
 import re
 import unicodedata
 from functools import cache
+from html.entities import html5
 
 from extraction.formats.records import Source
 
 _INLINE_TAG = re.compile(r"</?(?:jats:)?(?:i|b|u|em|strong|italic|bold|sub|sup|inf|sc)>", re.IGNORECASE)
 _BLOCK_TAGS = re.compile(r"\s*(?:</?(?:jats:)?(?:h[1-6]|p|br|sec|title) ?/?>\s*)+", re.IGNORECASE)
+_ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w+;)")
 _LATEX = re.compile(
     r"""(?P<escaped>\\[%&_#${}])
       | (?P<math>\$(?=\S)[^$]{1,200}(?<=[^\s\\])\$(?!\d))
@@ -22,15 +25,25 @@ _LATEX = re.compile(
     """,
     re.VERBOSE,
 )
+# Zotero writes these for plain characters. pylatexenc lacks them, or gives a look-alike.
+_CHARACTERS = {"less": "<", "greater": ">", "bar": "|", "quotedbl": '"', "underscore": "_"}
+_CHARACTERS |= {"braceleft": "{", "braceright": "}", "asciicircum": "^", "minus": "\u2212"}
 
 
 def without_markup(text: str, source: Source) -> str:
+    if "&" in text:
+        text = _ENTITY.sub(_character, text)
     if "<" not in text:
         return text
     text, inline = _INLINE_TAG.subn("", text)
     text, blocks = _BLOCK_TAGS.subn(" ", text)
     source.drop("HTML formatting tags (their words are kept)", inline + blocks)
     return text.strip()
+
+
+def _character(entity: re.Match[str]) -> str:
+    """`html.unescape` alone would also change `&notes;` and `a&times`."""
+    return html.unescape(entity[0]) if entity[1][0] == "#" else html5.get(entity[1], entity[0])
 
 
 def without_latex(text: str) -> str:
@@ -55,7 +68,9 @@ def _plain(match: re.Match[str]) -> str:
 def _symbol(latex: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text
 
-    if re.fullmatch(r"\\[A-Za-z]{2,}\{.+\}", latex):
+    if character := _CHARACTERS.get(latex.removeprefix("\\text").removesuffix("{}")):
+        return character
+    if re.fullmatch(r"\\(?!ensuremath)[A-Za-z]{2,}\{.+\}", latex):
         return latex
     try:
         text = unicodedata.normalize("NFC", LatexNodes2Text().latex_to_text(latex))

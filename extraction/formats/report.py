@@ -35,7 +35,8 @@ class Report(Struct):
 def source_line(source: Source) -> str:
     columns = "".join(f'; {field} from "{header}"' for field, header in source.columns.items())
     encoding = f" in {source.encoding}" if source.encoding else ""
-    return f"{source.name}: {source.format}{encoding}, {source.documents:,} read{columns}"
+    split = f" into the {source.split} split" if source.split else ""
+    return f"{source.name}: {source.format}{encoding}, {source.documents:,} read{split}{columns}"
 
 
 def dropped_lines(dropped: dict[str, int]) -> list[str]:

@@ -1,4 +1,4 @@
-"""RIS, and its two relatives that Web of Science and EndNote export as plain text."""
+"""RIS, and its relatives that Web of Science, EndNote and RefWorks export as plain text."""
 
 import re
 
@@ -6,7 +6,7 @@ from extraction.formats.tagged import TaggedFormat
 
 RIS = TaggedFormat(
     "RIS",
-    re.compile(r"([A-Za-z][A-Za-z0-9](?=  -)|[A-Z][A-Z0-9])\s{1,2}[-–—](?:\s(.*)|$)"),
+    re.compile(r"\s*([A-Za-z][A-Za-z0-9](?=  -)|[A-Z][A-Z0-9])\s{1,2}[-–—]\s?(.*)"),
     first="TY",
     text=("AB", "N2"),
     doc_id=("DO", "AN"),
@@ -16,7 +16,8 @@ RIS = TaggedFormat(
 )
 WEB_OF_SCIENCE = TaggedFormat(
     "Web of Science plain text",
-    re.compile(r"([A-Z][A-Z0-9])(?:\s(.*)|$)"),
+    # Three spaces start a wrapped line.
+    re.compile(r"(?: {0,2}|\s+(?=PT [A-Z]\s*$))([A-Z][A-Z0-9])(?:\s|$)(.*)"),
     first="PT",
     text=("AB",),
     doc_id=("DI", "UT"),
@@ -26,11 +27,21 @@ WEB_OF_SCIENCE = TaggedFormat(
 )
 ENDNOTE_TAGGED = TaggedFormat(
     "EndNote tagged text",
-    re.compile(r"(%\S)\s(.*)"),
+    re.compile(r"\s*(%\S)\s(.*)"),
     first="%0",
     text=("%X",),
     doc_id=("%R",),
     title=("%T",),
     venue=("%J", "%B"),
     year=("%D",),
+)
+REFWORKS = TaggedFormat(
+    "RefWorks tagged text",
+    re.compile(r" ?([A-Z][A-Z0-9])\s(.*)"),
+    first="RT",
+    text=("AB",),
+    doc_id=("DO",),
+    title=("T1",),
+    venue=("JF", "JO", "T2"),
+    year=("YR", "FD"),
 )

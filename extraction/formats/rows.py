@@ -10,9 +10,11 @@ from extraction.formats.columns import (
     no_abstracts,
     note_columns,
 )
+from extraction.formats.markup import without_markup
 from extraction.formats.records import Entries, LeftOut, Options, Source
 
 HEADER_ROWS = 30  # a title, a search query or notes may stand above the header
+_LONGEST_HEADER = 100
 
 Row = tuple[str, list[str]]  # its place and its cells
 
@@ -29,7 +31,7 @@ def header_index(rows: Sequence[list[str]], options: Options) -> int:
 def read_rows(
     rows: Iterator[Row], source: Source, options: Options, place: str = "", ragged: bool = False
 ) -> Entries:
-    """`ragged` allows cells right of the header: harmless in a sheet, but a shifted row in CSV."""
+    """`ragged` allows rows of any width: harmless in a sheet, but in CSV a sign of a cell cut in two."""
     rows = (row for row in rows if any(row[1]))
     top = list(islice(rows, HEADER_ROWS))
     if not top:
@@ -47,9 +49,17 @@ def read_rows(
     for where, cells in chain(top[start + 1 :], rows):
         if cells == headers:
             source.drop("repeated header rows")
-        elif not ragged and any(cells[len(headers) :]):
-            reason = "the row has more cells than the header; a cell that holds the separator needs quotes"
-            yield LeftOut(where, reason, broken=True)
+        elif max(map(len, cells)) < _LONGEST_HEADER and known_headers(cells, options) > 1:
+            # Two exports in one file.
+            headers, columns = cells, choose_columns(cells, options)
+            source.drop("repeated header rows")
+        elif not ragged and len(cells) != len(headers):
+            amount = "more" if len(cells) > len(headers) else "fewer"
+            cause = "a cell that holds the separator or a line break needs quotes"
+            yield LeftOut(where, f"the row has {amount} cells than the header; {cause}", broken=True)
         else:
             # Reversed, so that the first of two columns with one name is the one read.
-            yield abstract_from(where, dict(reversed(list(zip(headers, cells, strict=False)))), columns)
+            found = abstract_from(where, dict(reversed(list(zip(headers, cells, strict=False)))), columns)
+            found.text, found.title = without_markup(found.text, source), without_markup(found.title, source)
+            found.venue = without_markup(found.venue, source)
+            yield found

@@ -9,10 +9,6 @@ from msgspec import Struct
 
 Cell = str | int | float | None
 
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
-_LATEX |= {character: "\\" + character for character in "&%$#_{}"}
-
 
 class Table(Struct):
     title: str
@@ -39,9 +35,8 @@ class Table(Struct):
 
     def latex(self) -> str:
         """A `table` environment that needs the booktabs package."""
-        escapes = str.maketrans(_LATEX)
-        header, *rows = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in self.shown())
-        lines = [r"\begin{table}", r"\centering", rf"\caption{{{self.title.translate(escapes)}}}"]
+        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in self.shown())
+        lines = [r"\begin{table}", r"\centering", rf"\caption{{{_latex(self.title)}}}"]
         lines += [rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}", r"\toprule", header, r"\midrule"]
         return "\n".join([*lines, *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
 
@@ -56,6 +51,13 @@ def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
 def markdown_text(text: str) -> str:
     """One line of text that Markdown shows as it is."""
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _latex(text: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    # At the start of a row, these would be read as options of the line break before it.
+    return re.sub(r"^[\[*]", r"{\g<0>}", unicode_to_latex(text, unknown_char_warning=False))
 
 
 def _inert(cell: Cell) -> Cell:

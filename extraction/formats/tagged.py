@@ -23,8 +23,8 @@ class TaggedFormat:
     year: tuple[str, ...]
 
     def matches(self, head: str) -> bool:
-        tags = [match[1].upper() for line in head.splitlines()[:60] if (match := self.line.match(line))]
-        return self.first in tags and any(tag in tags for tag in (*self.text, *self.title, "AU"))
+        tags = [match[1].upper() for line in head.splitlines()[:600] if (match := self.line.match(line))]
+        return self.first in tags[:60] and any(tag in tags for tag in (*self.text, *self.title, "AU"))
 
     def read(self, file: File, source: Source, options: Options) -> Entries:
         for number, record in self._records(file):
@@ -37,23 +37,27 @@ class TaggedFormat:
                 without_markup(" ".join(text), source),
                 bare_doi(doc_id[0]),
                 without_markup(" ".join(title), source),
-                " ".join(venue),
+                without_markup(" ".join(venue), source),
                 year_in(date[0]),
             )
 
     def _records(self, file: File) -> Iterator[tuple[int, dict[str, list[str]]]]:
-        """Each record's first line number and its lines by tag. A missing end tag loses nothing."""
-        start, record, lines = 0, dict[str, list[str]](), list[str]()
+        """Each record's first line number and its lines by tag. A missing first or end tag loses nothing."""
+        start, record, tag, width = 1, dict[str, list[str]](), "", 0
+        telling = {self.first, *self.text, *self.title}
         with file.text() as stream:
             for number, line in enumerate(stream, 1):
                 if match := self.line.match(line.lstrip("\ufeff")):
-                    tag, line = match[1].upper(), match[2] or ""
-                    if tag == self.first or (tag in self.text and "ER" in record):
-                        if start:
+                    name, gap = match[1].upper(), match.start(2) - match.start(1)
+                    if name == self.first or "ER" in record:
+                        if telling & record.keys():
                             yield start, record
-                        start, record = number, {}
-                    lines = record.setdefault(tag, [])
-                if value := line.strip():
-                    lines.append(value)
-        if start:
+                        start, record, width = number, {}, gap
+                    # In an abstract, `MS - multiple sclerosis` is no tag if the record's are written `TY  - `.
+                    if tag not in self.text or gap >= width or name in (self.first, "ER"):
+                        tag, line = name, match[2]
+                        record.setdefault(tag, [])
+                if tag and (value := line.strip()):
+                    record[tag].append(value)
+        if telling & record.keys():
             yield start, record

@@ -120,7 +120,7 @@ def test_downloads_keep_names_as_text(team):
         for kind in ("csv", "tex", "svg")
     )
     assert csv.splitlines() == ["Event type,Instances,Proportion", f"'{name},1,1.0"]
-    assert r"=A\_1 \& \$x\$ \textless{}b\textgreater{} & 1 & 1.000 \\" in latex
+    assert r"=A\_1 \& \$x\$ \ensuremath{<}b\ensuremath{>} & 1 & 1.000 \\" in latex
     assert name in ElementTree.fromstring(svg).itertext()
 
 

@@ -97,6 +97,9 @@ SAMPLES = {
     "EndNote tagged text": _each(
         lambda title, text, year: f"%0 Journal Article\n%T {title}\n%D {year}\n%X {text}\n\n"
     ),
+    "RefWorks tagged text": _each(
+        lambda title, text, year: f"RT Journal Article\nA1 Doe\nT1 {title}\nAB {text}\nYR {year}\n\n"
+    ),
     "CSV": table(),
     "TSV": table("\t"),
     "JSON": json.dumps(_RECORDS, indent=1, ensure_ascii=False),
