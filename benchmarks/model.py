@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -46,7 +47,9 @@ def run(shared: Path, figures: Figures) -> None:
     yardstick = load_yardstick()
     with tempfile.TemporaryDirectory() as name:
         figures.section("Memory")
-        figures.at_most("peak of `sciannot train`, fast", _peak_memory(labelled, Path(name)), 1.2, "GB")
+        figures.at_most(
+            "peak of `sciannot train`, fast", _training_peak(labelled, Path(name), "--steps", "40"), 1.2, "GB"
+        )
         for preset, (predicting, stepping) in TARGETS.items():
             figures.section(f"{preset}, {PRESETS[preset].encoder}, {torch.get_num_threads()} threads")
             folder = Path(name, preset)
@@ -70,6 +73,8 @@ def run(shared: Path, figures: Figures) -> None:
             figures.at_most(
                 f"a training step per abstract, {preset}", _step(preset, labelled, yardstick), stepping, "E"
             )
+            _long_documents(abstracts, folder, figures)
+    _paper(labelled, figures)
 
 
 def _grid(shared: Path, figures: Figures) -> None:
@@ -121,16 +126,43 @@ def _step(preset: str, labelled: Sequence[Document], yardstick: Callable[[Docume
     return _against([epoch], [labelled], yardstick, rounds=3)[0]
 
 
-def _peak_memory(labelled: Sequence[Document], folder: Path) -> float:
+def _training_peak(labelled: Sequence[Document], folder: Path, *options: str) -> float:
     source = folder / "train.json"
     write_documents(labelled, source)
-    command = ["train", str(source), "--dev", str(source), "--steps", "40", "-o", str(folder / "memory")]
+    return _peak_memory("train", source, "--dev", source, "-o", folder / "memory", *options)
+
+
+def _long_documents(abstracts: Sequence[Document], model: Path, figures: Figures) -> None:
+    tokens = [token for abstract in abstracts for token in abstract.tokens]
+    source, output = model.with_name("long.json"), model.with_name("found.json")
+    for length in (500, 2500, 5000):
+        write_documents([Document.from_tokens("long", list(islice(cycle(tokens), length)))], source)
+        figures.note(
+            f"peak of `sciannot predict`, {length:,} tokens",
+            _peak_memory("predict", model, source, "-o", output),
+            "GB",
+        )
+
+
+def _paper(labelled: Sequence[Document], figures: Figures) -> None:
+    figures.section("paper, at its full sizes")
+    with tempfile.TemporaryDirectory() as name:
+        peak = _training_peak(labelled[:1], Path(name), "--preset", "paper", "--steps", "2")
+        figures.note("peak of `sciannot train`", peak, "GB")
+        figures.note(
+            "two steps, each with a check on its abstract",
+            models.read_card(Path(name, "memory")).training["seconds"],
+            "s",
+        )
+
+
+def _peak_memory(*command: object) -> float:
     # A child of this process would start with this process's peak, so a small one stands between.
     measure = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    arguments = [sys.executable, "-c", measure, sys.executable, "-m", "sciannot.cli", *command]
+    arguments = [sys.executable, "-c", measure, sys.executable, "-m", "sciannot.cli", *map(str, command)]
     result = subprocess.run(
         arguments, check=True, capture_output=True, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""}
     )

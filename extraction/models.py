@@ -127,7 +127,8 @@ class Model(ABC):
     def rate(self, document: Document, events: Sequence[Event]) -> tuple[Event, ...]:
         """The same events with the model's own probabilities, however small, as their confidences.
 
-        An argument's takes its event as given. A kind that cannot tell leaves the events as they are.
+        An argument's takes its event as given. It is None where the model cannot tell: for a label that it
+        never learnt, or words that it does not read together.
         """
         return tuple(events)
 

@@ -34,17 +34,18 @@ def risk(found: Sequence[Doubt]) -> float:
     return sum(doubt.surprise for doubt in found[:3])
 
 
-def _surprise(probability: float | None) -> float:
-    return -log(max(probability or 0, _LEAST))
+def _surprise(probability: float) -> float:
+    return -log(max(probability, _LEAST))
 
 
 def _unlikely(model: Model, document: Document) -> Iterator[Doubt]:
     words = document.words
     for index, event in enumerate(model.rate(document, document.events)):
         name = f"{event.type} {phrase(event.trigger, words)}"
-        yield Doubt(_surprise(event.confidence), f"{name} is unlikely", index, event.trigger)
+        if event.confidence is not None:
+            yield Doubt(_surprise(event.confidence), f"{name} is unlikely", index, event.trigger)
         for argument in event.arguments:
-            if argument.confidence is None:  # a trigger detector has no opinion on it
+            if argument.confidence is None:
                 continue
             filler = f"{phrase(argument.offsets, words)} {argument.nugget_type or ''}".rstrip()
             message = f"{name}: {argument.role} {filler} is unlikely"

@@ -43,8 +43,8 @@ class Passage:
         labels, trigger = self._labels, self._own(event.trigger)
         code = labels.type_index.get(event.type)
         if code is None or not trigger:
-            arguments = tuple(replace(argument, confidence=_IMPOSSIBLE) for argument in event.arguments)
-            return replace(event, confidence=_IMPOSSIBLE, arguments=arguments)
+            arguments = tuple(replace(argument, confidence=None) for argument in event.arguments)
+            return replace(event, confidence=None, arguments=arguments)
         nuggets = [trigger, *(self._own(argument.offsets) or trigger for argument in event.arguments)]
         closings = self._closings(nuggets).astype(float)
         broken = closings[:, labels.broken]
@@ -56,13 +56,19 @@ class Passage:
             kind, role, probability = (
                 labels.kind_of(code, argument),
                 labels.role_index.get(argument.role),
-                0.0,
+                None,
             )
-            if kind is not None and role is not None and self._own(argument.offsets):
+            known = kind is not None and role is not None and labels.legal[code, role, kind]
+            if (
+                known
+                and argument.nugget_type == labels.nugget_types[kind or 0]
+                and self._own(argument.offsets)
+            ):
                 # A sub-event answers for its own trigger.
-                nugget = 1.0 if argument.linked_type else kinds[kind]
-                probability = float(nugget * roles[role] * labels.legal[code, role, kind])
-            rated.append(replace(argument, confidence=max(probability, _IMPOSSIBLE)))
+                probability = max(
+                    float(roles[role] * (1 if argument.linked_type else kinds[kind])), _IMPOSSIBLE
+                )
+            rated.append(replace(argument, confidence=probability))
         confidence = max(float(closings[0, labels.first_event + code]), _IMPOSSIBLE)
         return replace(event, confidence=confidence, arguments=tuple(rated))
 

@@ -43,9 +43,10 @@ def train(
     earlier = read_card(run.start_from) if run.start_from else None
     preset = run.preset or (earlier.preset if earlier else "accurate" if device.type == "cuda" else "fast")
     changes = run.settings | ({"encoder": run.encoder} if run.encoder else {})
-    if earlier:
-        changes |= {name: earlier.settings[name] for name in SHAPE if name in earlier.settings}
-    settings = choose(preset, changes)
+    shape = {name: earlier.settings[name] for name in SHAPE if name in earlier.settings} if earlier else {}
+    settings = choose(preset, shape | changes)
+    if altered := [name for name, value in shape.items() if getattr(settings, name) != value]:
+        raise InputError(f"a model that is trained further keeps its {altered[0]}, {shape[altered[0]]}")
     settings = replace(settings, window=settings.window or needed_window(documents))
     files.prepare(folder)
 

@@ -97,7 +97,7 @@ class Detector(Model):
         return tuple(
             replace(
                 event,
-                confidence=row.get(event.type, 1e-9),
+                confidence=row.get(event.type),
                 arguments=tuple(replace(argument, confidence=None) for argument in event.arguments),
             )
             for event, row in zip(events, chances, strict=True)

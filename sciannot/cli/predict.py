@@ -41,8 +41,8 @@ def command(
         click.echo("\n".join(reading.report.lines()), err=True)
     if not documents:
         raise InputError(f"{source} holds no documents")
-    if output.is_file() and output.samefile(source):
-        raise InputError(f"{output} is the input, whose annotations would be lost; name another output")
+    if output.is_file() and (output.samefile(source) or source.resolve() in output.resolve().parents):
+        raise InputError(f"{output} is in the input, whose annotations would be lost; name another output")
 
     def predicted() -> Iterator[Document]:
         model = models.load_model(folder, threads, device, precision)

@@ -8,9 +8,10 @@ from tqdm import tqdm
 from extraction import models
 from extraction.errors import InputError
 from extraction.events import phrase
-from extraction.formats.reading import read
+from extraction.identity import seen_by
 from extraction.robustness.report import Passage, Report
 from extraction.robustness.rows import ROWS, SEEDS, titles
+from sciannot.cli._splits import read_splits, say_overlap
 
 
 @click.command()
@@ -36,15 +37,17 @@ def command(
     threads: int | None,
     device: str | None,
 ) -> None:
-    """Score each MODEL on damaged copies of the annotated documents in GOLD, and on their hard sentences."""
+    """Score each MODEL on damaged copies of the annotated documents in GOLD, and on their hard sentences.
+
+    Of a whole dataset, only the test split is read.
+    """
     keys = list(titles([key.strip() for key in rows.split(",")] if rows else ROWS))
     if figure and (figure.suffix.lower() != ".svg" or not figure.parent.is_dir()):
         raise InputError(f"{figure}: the chart needs a name that ends in .svg, in a folder that exists")
     cards = [models.read_card(folder) for folder in folders]
-    reading = read([gold], schema=cards[0].schema)
-    documents = reading.documents()
-    if reading.report.left_out:
-        click.echo("\n".join(reading.report.lines()), err=True)
+    documents = read_splits(gold, cards[0].schema, "test")[0].get("test", [])
+    for folder in folders:
+        say_overlap(documents, set(seen_by(folder)), f"what {folder} has learnt")
     if not any(document.events for document in documents):
         raise InputError(f"{gold} has no events to score against")
 

@@ -10,13 +10,17 @@ from extraction import models
 from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Document, Schema, validate
 from extraction.exceeds.settings import PRESETS
-from extraction.formats.reading import read
 from extraction.formats.scievents import read_schema
+from extraction.identity import text_hash
+from sciannot.cli._splits import read_splits, say_overlap
 
 _PATH = click.Path(path_type=Path)
 _POSITIVE = click.IntRange(min=1)
 _PROBLEMS_SHOWN = 5
 _PARTS = ("biaffine", "biattention", "distances", "attention")
+_OWNERS = dict.fromkeys(("biaffine", "biattention"), "exceeds") | dict.fromkeys(
+    ("distances", "attention", "vectors"), "a-mdl-eegcn"
+)
 
 
 def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -28,7 +32,9 @@ def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[s
 @click.command()
 @click.argument("train", type=_PATH)
 @click.option("--dev", type=_PATH, help="Documents to choose on. By default, a tenth of TRAIN.")
-@click.option("--schema", "ontology", type=_PATH, help="An ontology.json. By default, SciEvents.")
+@click.option(
+    "--schema", "ontology", type=_PATH, help="An ontology.json. By default TRAIN's own, or else SciEvents."
+)
 @click.option("-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--minutes", type=click.FloatRange(min=0, min_open=True), help="Stop after this time.")
 @click.option("--epochs", type=_POSITIVE, help="Stop after this many passes over TRAIN.")
@@ -37,7 +43,7 @@ def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[s
 @click.option("--preset", help=f"One of {', '.join(PRESETS)}. By default fast, or accurate on a GPU.")
 @click.option("--encoder", help="A Hugging Face model, by name or folder, in place of the preset's.")
 @click.option("--no-biaffine", is_flag=True, help="Leave the Biaffine out.")
-@click.option("--no-biattention", is_flag=True, help="Leave the BiAttention out.")
+@click.option("--no-biattention", is_flag=True, help="Leave the BiAttention out; fast has none.")
 @click.option("--no-distances", is_flag=True, help="Leave the detector's multi-order distance labels out.")
 @click.option("--no-attention", is_flag=True, help="Leave the detector's attention on edges out.")
 @click.option("--vectors", type=click.Path(), help="GloVe or word2vec text for the detector to start from.")
@@ -60,11 +66,18 @@ def command(
     settings: dict[str, Any],
     **choices: Any,
 ) -> None:
-    """Train a model on the annotated documents in TRAIN, and write it to a folder."""
-    schema = read_schema(ontology) if ontology else SCIEVENTS
-    documents, dev_documents = _documents(train, schema), _documents(dev, schema) if dev else []
-    settings |= {part: 0 for part in _PARTS if choices.pop(f"no_{part}")}
-    settings |= {name: value for name in ("vectors", "noise") if (value := choices.pop(name)) is not None}
+    """Train a model on the annotated documents in TRAIN, and write it to a folder.
+
+    TRAIN may be a whole dataset, as a folder or a zip: its dev split and ontology.json are then used, and its
+    test split is left alone.
+    """
+    schema, documents, dev_documents = _material(train, dev, ontology)
+    given = {part: 0 for part in _PARTS if choices.pop(f"no_{part}")}
+    given |= {name: value for name in ("vectors", "noise") if (value := choices.pop(name)) is not None}
+    for name, owner in _OWNERS.items():
+        if name in given and owner != choices["kind"]:
+            raise click.UsageError(f"Only --model {owner} has {name}.")
+    settings |= given
     run = models.Run(settings=settings, **choices)
 
     with tqdm(total=1, bar_format="{percentage:3.0f}% {bar} {desc}", disable=None, leave=False) as bar:
@@ -81,16 +94,30 @@ def command(
     click.echo(f"Wrote the model to {output}. F1 on dev: {_line(card.scores)}")
 
 
-def _documents(path: Path, schema: Schema) -> Sequence[Document]:
-    """The documents of `path`, after a word on what was left out and on what breaks the schema."""
-    reading = read([path], schema=schema)
-    documents = reading.documents()
+def _material(
+    train: Path, dev: Path | None, ontology: Path | None
+) -> tuple[Schema, list[Document], list[Document]]:
+    schema = read_schema(ontology) if ontology else None
+    splits, own_schema = read_splits(train, schema)
+    schema = schema or own_schema or SCIEVENTS
+    documents, held = splits.pop("train", []), splits.pop("dev", [])
+    if test := splits.pop("test", []):
+        click.echo(f"Left out the {len(test):,} documents of the test split.", err=True)
+    _check(documents, train, schema)
+    if dev:
+        held = read_splits(dev, schema, "dev")[0].get("dev", [])
+    if dev or held:
+        _check(held, dev or train, schema)
+    say_overlap(held, {text_hash(document.text) for document in documents}, "the training documents")
+    return schema, documents, held
+
+
+def _check(documents: Sequence[Document], path: Path, schema: Schema) -> None:
+    """Refuse what nothing can be learnt from, and say what breaks the schema."""
     if not documents:
         raise InputError(f"{path} holds no documents")
     if not any(event.type in schema.event_types for document in documents for event in document.events):
         raise InputError(f"{path} has no event of a type that the schema knows; is --schema the right one?")
-    if reading.report.left_out:
-        click.echo("\n".join(reading.report.lines()), err=True)
     problems = [
         (document.doc_id, problem)
         for document in documents

@@ -5,8 +5,9 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 from extraction import models
-from extraction.events import Event
+from extraction.events import SCIEVENTS, Event
 from extraction.formats.scievents import read_documents, write_documents
+from extraction.identity import seen_by, text_hash
 from sciannot.cli import main
 from tests.exceeds.cast import DOCUMENTS, content
 
@@ -27,6 +28,7 @@ def test_train_reports_progress_and_faults_and_writes_a_model(corpus, small_enco
     result = sciannot("train", corpus, "--dev", corpus, "-o", tmp_path / "model", *options)
     assert result.stdout.startswith(f"Wrote the model to {tmp_path / 'model'}. F1 on dev: TI ")
     assert "odd: Event 1 (PRP on “propose”): an event needs at least one argument" in result.stderr
+    assert "5 of the 5 documents to score on are among the training documents" in result.stderr
     assert "step 2: dev TI" in result.stderr
     settings = models.read_card(tmp_path / "model").settings
     assert (settings["biaffine"], settings["hidden"]) == (0, 16)
@@ -56,7 +58,7 @@ def test_predict_reads_plain_text(trained, tmp_path):
 
 def test_predict_does_not_overwrite_its_input(trained, corpus):
     before = corpus.read_bytes()
-    assert "is the input" in sciannot("predict", trained, corpus, "-o", corpus).stderr
+    assert "is in the input" in sciannot("predict", trained, corpus, "-o", corpus).stderr
     assert corpus.read_bytes() == before
 
 
@@ -66,3 +68,36 @@ def test_predict_says_when_a_folder_is_no_model(corpus, tmp_path):
         1,
         f"Error: {tmp_path} is not a trained model: it has no model.json\n",
     )
+
+
+def test_predict_does_not_overwrite_a_file_of_its_input_folder(trained, corpus):
+    before = corpus.read_bytes()
+    assert "is in the input" in sciannot("predict", trained, corpus.parent, "-o", corpus).stderr
+    assert corpus.read_bytes() == before
+
+
+def test_a_whole_dataset_trains_on_train_chooses_on_dev_and_leaves_test_alone(small_encoder, tmp_path):
+    (data := tmp_path / "data").mkdir()
+    for split, documents in (("train", DOCUMENTS[:2]), ("dev", DOCUMENTS[2:3]), ("test", DOCUMENTS[3:])):
+        write_documents(documents, data / f"{split}.json")
+    ontology = SCIEVENTS.to_ontology()
+    ontology["event_types"]["NEW"] = {}
+    (data / "ontology.json").write_text(json.dumps(ontology))
+    result = sciannot("train", data, "-o", tmp_path / "model", "--steps", 1, "--encoder", small_encoder())
+    assert "Left out the 1 documents of the test split" in result.stderr
+    card = models.read_card(tmp_path / "model")
+    assert (card.training["dev_documents"], "NEW" in card.schema.event_types) == (1, True)
+    assert seen_by(tmp_path / "model") == sorted(text_hash(document.text) for document in DOCUMENTS[:2])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--no-distances"], "Only --model a-mdl-eegcn has distances"),
+        (["--model", "a-mdl-eegcn", "--no-biaffine"], "Only --model exceeds has biaffine"),
+        (["--set", "hidden=10"], "a model that is trained further keeps its hidden"),
+    ],
+)
+def test_an_option_that_cannot_apply_is_refused(trained, corpus, tmp_path, options, message):
+    result = sciannot("train", corpus, "-o", tmp_path / "model", "--start-from", trained, *options)
+    assert result.exit_code and message in result.stderr

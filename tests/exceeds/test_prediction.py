@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 import extraction
 from extraction import models
+from extraction.assistance.doubts import doubts
 from extraction.errors import InputError
 from extraction.events import MAX_TOKENS, SCIEVENTS, Argument, Document, Event, validate
 from tests.exceeds.cast import DOCUMENTS, content
@@ -120,9 +121,11 @@ def test_given_annotations_are_rated(model):
     right, wrong, unknown = model.rate(
         PROPOSAL, [Event("PRP", (1,), arguments), Event("CMP", (2,)), Event("?", (1,))]
     )
-    assert right.confidence > 0.5 > 0.01 > wrong.confidence >= unknown.confidence > 0
+    assert right.confidence > 0.5 > 0.01 > wrong.confidence > 0
+    assert unknown.confidence is None
     first, second, third = (argument.confidence for argument in right.arguments)
-    assert first > 0.5 > 0.01 > second >= third > 0
+    assert first > 0.5 > 0.01 > second > 0
+    assert third is None
 
 
 def test_unfamiliar_text_is_less_certain_and_lies_further_away(model):
@@ -148,3 +151,18 @@ def test_a_damaged_model_is_refused_with_a_message(quick, tmp_path, name, damage
     damage(tmp_path / name)
     with pytest.raises(InputError, match=r"damaged|not a trained model"):
         models.load_model(tmp_path)
+
+
+def test_what_the_model_cannot_judge_raises_no_doubt(model):
+    document = Document.from_tokens("", [*PROPOSAL.tokens, *["and"] * 900], sentences=[])
+    unjudged = (Argument("Content", (len(document.tokens) - 1,), "APP"), Argument("NewRole", (0,), "OG"))
+    events = (
+        Event("PRP", (1,), (*unjudged, Argument("Proposer", (0,), "NewNugget"))),
+        Event("NewType", (2,)),
+    )
+    assert [a.confidence for a in model.rate(document, events)[0].arguments] == [None] * 3
+    assert not [
+        doubt
+        for doubt in doubts(model, replace(document, events=events))
+        if "unlikely" in doubt.message and (doubt.argument or doubt.event)
+    ]
