@@ -83,7 +83,8 @@ def _task(document: Document, suggested: Sequence[Event], *, completions: bool) 
     gold = explicit_links(implicit_links(document.events), "g")
     text = {"words": document.words, "gaps": document.gaps, "sentence_starts": document.sentence_starts}
     empty: dict[str, Any] = {
-        name: [] for name in ["events", "parked", "rejected", "comments", "minor", "disputes", "raised"]
+        name: []
+        for name in ["events", "parked", "rejected", "completed", "comments", "minor", "disputes", "raised"]
     }
     return {
         "gold": event_records(gold, document.tokens),

@@ -16,7 +16,7 @@ from sciannot.assist.models import ModelVersion, Opinion, active_version
 from sciannot.assist.serving import warm
 from sciannot.assist.supervision import clear_workspace, supervise, workspace
 from sciannot.assist.trainer import MODEL, Plan, Status
-from sciannot.assist.versions import DEFAULT_PRESET
+from sciannot.assist.versions import usual_settings
 from sciannot.corpus.models import Document, Revision
 from sciannot.errors import Stale
 from sciannot.jobs.models import Job
@@ -29,7 +29,7 @@ from sciannot.workflow.models import Assignment, Purpose, Task
 from sciannot.workflow.sampling import rated
 
 _AT_ONCE = 50
-FOLDS = 2
+FOLDS, PRESET = 2, "fast"
 
 
 def checkable(project: Project) -> QuerySet[Document]:
@@ -68,7 +68,9 @@ def rate_new_work(run: Run) -> dict[str, Any]:
     for done, (revision, assignment) in enumerate(work):
         assert revision is not None
         run.progress(done, len(work), f"Reading with version {version.number}")
-        found = None if revision.document.text_hash in seen else _doubts(version, revision)
+        # Were dev and test inspected where the model disagrees, they would be corrected towards it.
+        fair = revision.document.split == Document.Split.TRAIN and revision.document.text_hash not in seen
+        found = _doubts(version, revision) if fair else None
         with changing(version.project, None):
             opinion = _record(revision.pk, found)
             if assignment:
@@ -98,7 +100,9 @@ def start_cross_check(project: Project, actor: User | None, minutes: float) -> J
         if len(material.train) < 2 * FOLDS:
             raise InputError("There are too few accepted documents to learn from.")
         audit(project, actor, "started a cross-check")
+        usual = usual_settings(project)
         args = {
+            "encoder": usual.get("encoder") if usual.get("preset") == PRESET else None,
             "minutes": minutes,
             "schema": project.schema_id,
             "train": [item.revision for item in material.train],
@@ -120,7 +124,7 @@ def cross_check(run: Run) -> dict[str, Any]:
         judged = {pk: document for pk, document in waiting.items() if fold_of[document.text] == fold}
         plan = Plan(
             schema=schema.schema,
-            run=models.Run(preset=DEFAULT_PRESET, minutes=args["minutes"] / FOLDS),
+            run=models.Run(preset=PRESET, encoder=args["encoder"], minutes=args["minutes"] / FOLDS),
             model=folder / MODEL,
             train=[document for document in train.values() if fold_of[document.text] != fold],
             dev=list(dev.values()),

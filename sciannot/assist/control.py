@@ -50,6 +50,7 @@ class Origins(Struct):
     documents: int = 0
     accepted: int = 0
     edited: int = 0
+    completed: int = 0
     typed: int = 0
     unused: int = 0
 
@@ -119,8 +120,9 @@ def worth(project: Project) -> Worth:
             tally.documents += 1
             tally.accepted += kinds["accepted"]
             tally.edited += kinds["edited"]
+            tally.completed += kinds["completed"]
             tally.typed += len(events) - kinds.total()
-            tally.unused += len(suggested) - kinds.total()
+            tally.unused += len(suggested) - kinds["accepted"] - kinds["edited"]
     return Worth(
         [contrast(MEASURES[name], *groups) for name, groups in samples.items()], list(origins.values())
     )

@@ -30,7 +30,7 @@ def next_run_at(project: Project) -> int | None:
     preferences = preferences_of(project)
     if not (preferences.automatic and settings.TRAIN_MINUTES):
         return None
-    last = project.model_versions.select_related("schema").first()
+    last = project.model_versions.exclude(origin=ModelVersion.Origin.UPLOAD).select_related("schema").first()
     if last is None or not last.schema.schema.same_rules(project.schema.schema):
         return preferences.first_at
     return max(preferences.first_at, last.available + FEWEST_NEW, ceil(last.available * GROWTH))

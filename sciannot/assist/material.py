@@ -46,16 +46,25 @@ def items(documents: QuerySet[Document]) -> list[Item]:
 def gather(project: Project, seen: Collection[str] = ()) -> Material:
     """The documents for a run. Dev borrows from train while it is small.
 
-    Dev avoids the texts that earlier models have `seen`, on which they would beat any new one.
+    Dev avoids the texts that earlier models have `seen`, and work done with a model's help: on both, those
+    models would beat any new one. Only a dev that would otherwise be empty takes them.
     """
-    is_dev = Q(split=Document.Split.DEV, state=Document.State.ACCEPTED)
-    dev = items(usable(project).filter(is_dev))
-    dev = [item for item in dev if item.text_hash not in seen]
-    dev_texts = project.documents.filter(split=Document.Split.DEV).values("text_hash")
-    train = items(usable(project).exclude(text_hash__in=dev_texts))
+    own_dev = project.documents.filter(split=Document.Split.DEV).exclude(state=Document.State.TRAINING)
+    dev = [item for item in items(usable(project).filter(pk__in=own_dev)) if item.text_hash not in seen]
+    for_training = usable(project).exclude(text_hash__in=own_dev.values("text_hash"))
+    train = items(for_training)
+    helped = set(
+        for_training.exclude(accepted__suggestion=None, accepted__origins={}).values_list(
+            "accepted", flat=True
+        )
+    )
     lacking = min(DEV_WANTED, max(1, (len(train) + len(dev)) // 5)) - len(dev)
+    unseen = [item for item in train if item.text_hash not in seen]
+    fair = [item for item in unseen if item.revision not in helped]
     # By hash, which is as good as random and picks the same ones next time.
-    spare = sorted(train, key=lambda item: (item.text_hash in seen, item.text_hash))[: max(0, lacking)]
+    spare = sorted(fair if fair or dev else unseen or train, key=lambda item: item.text_hash)[
+        : max(0, lacking)
+    ]
     borrowed = {item.text_hash for item in spare}
     train = [item for item in train if item.text_hash not in borrowed]
     return Material(train[-MOST_TRAINING_DOCUMENTS:], _up_to(MOST_DEV_TOKENS, dev + spare))

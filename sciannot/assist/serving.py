@@ -45,10 +45,13 @@ def keep_warm() -> None:
 
 @callable_remotely
 def predict_text(version_id: int, text: str, threshold: float | None) -> dict[str, Any]:
+    model = warm(
+        ModelVersion.objects.get(pk=version_id)
+    )  # first, since splitting sentences hides torch a moment
     document = events.Document.from_text("1", text)
     if not document.tokens:
         raise InputError("The text is empty.")
-    (predicted,) = warm(ModelVersion.objects.get(pk=version_id)).predict([document], threshold)
+    (predicted,) = model.predict([document], threshold)
     return document_record(predicted)
 
 

@@ -21,7 +21,7 @@ from sciannot.jobs.running import Run
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import REPAIR_PRIORITY
-from sciannot.workflow.suggestions import offer, wanted
+from sciannot.workflow.suggestions import offer, open_to_suggestions, wanted
 
 HEAD = 50
 """So many documents at the head of the queue are kept pre-annotated."""
@@ -45,7 +45,7 @@ def suggest_head(run: Run) -> dict[str, Any]:
 
 def suggest_chunk(run: Run) -> dict[str, Any]:
     version = suggesting_version(run.job.project)
-    chunk = _open_to_suggestions(run.job.project).filter(pk__range=run.job.args["range"]).order_by("pk")
+    chunk = open_to_suggestions(run.job.project).filter(pk__range=run.job.args["range"]).order_by("pk")
     return _suggest(run, version, list(chunk.values_list("pk", flat=True))) if version else {}
 
 
@@ -58,6 +58,9 @@ def _suggest(run: Run, version: ModelVersion, ids: list[int]) -> dict[str, Any]:
         with changing(project, None):
             if suggesting_version(project) != version:
                 break
+            # The head of the queue is also part of a chunk, and the other job may have been quicker.
+            still = lacking(list(project.documents.filter(pk__in=[row.pk for row in documents])), version)
+            found = [(document, events) for document, events in found if document in still]
             offer(project, found, version.number)
         done += len(found)
     return {"version": version.number, "documents": done}
@@ -77,12 +80,6 @@ def _suggestions(version: ModelVersion, document: Document) -> list[Event]:
     ]
 
 
-def _open_to_suggestions(project: Project) -> QuerySet[Document]:
-    return project.documents.filter(
-        state=Document.State.QUEUED, start=None, quota__lte=1, split__in=["", Document.Split.TRAIN]
-    )
-
-
 def start_bulk(project: Project, actor: User | None) -> list[Job]:
     """Pre-annotate the whole queue, in a few chunks for each model worker, so that none is left idle."""
     with changing(project, actor, DIRECTOR):
@@ -90,7 +87,7 @@ def start_bulk(project: Project, actor: User | None) -> list[Job]:
             raise InputError("No model is making suggestions in this project.")
         if project.jobs.filter(kind="suggest_chunk", state__in=Job.UNFINISHED).exists():
             raise Stale("The queue is being pre-annotated already.")
-        ids = list(_open_to_suggestions(project).order_by("pk").values_list("pk", flat=True))
+        ids = list(open_to_suggestions(project).order_by("pk").values_list("pk", flat=True))
         if not ids:
             raise InputError("No document in the queue may be given suggestions.")
         chunks = 4 * max(1, live_workers().filter(queue="model").count())
@@ -98,11 +95,6 @@ def start_bulk(project: Project, actor: User | None) -> list[Job]:
         audit(project, actor, "started pre-annotation", f"{len(ids)} documents")
         ranges = [[ids[start], ids[start : start + size][-1]] for start in range(0, len(ids), size)]
         return [start_job("suggest_chunk", project, actor, {"range": bounds}) for bounds in ranges]
-
-
-def withdraw_suggestions(project: Project) -> None:
-    """Documents that are handed out from now on come without a model's suggestions."""
-    project.documents.filter(suggestion__model__isnull=False).update(suggestion=None)
 
 
 def _unstarted(project: Project) -> QuerySet[Document]:

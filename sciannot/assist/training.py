@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 
 from extraction import models
 from extraction.errors import InputError
-from extraction.identity import seen_by
+from extraction.identity import seen_by, text_hash
 from sciannot.assist import archives
 from sciannot.assist.material import annotated
 from sciannot.assist.models import ModelVersion, active_version, misfit
@@ -64,13 +64,15 @@ def _make(run: Run, version: ModelVersion, how: models.Run | None) -> None:
     project, folder = version.project, workspace(run.job)
     rival = active_version(project)
     dev = annotated(version.dev, version.schema)
+    # It would win on documents that it has learnt. Without a fair comparison, it stays in place.
+    compared = rival if rival and {text_hash(d.text) for d in dev.values()}.isdisjoint(rival.seen) else None
     plan = Plan(
         schema=version.schema.schema,
         run=how,
         model=folder / MODEL,
         train=list(annotated(version.train, version.schema).values()),
         dev=list(dev.values()),
-        rival=archives.folder_of(rival) if rival else None,
+        rival=archives.folder_of(compared) if compared else None,
     )
 
     def watch(status: Status) -> None:
@@ -82,7 +84,7 @@ def _make(run: Run, version: ModelVersion, how: models.Run | None) -> None:
     outcome = supervise(folder, plan, watch)
     _describe(version, plan.model)
     version.dev, version.predictions = list(dev), msgspec.json.encode(outcome.predicted)
-    version.scores, version.rival, version.rival_scores = outcome.scores, rival, outcome.rival_scores
+    version.scores, version.rival, version.rival_scores = outcome.scores, compared, outcome.rival_scores
     version.event_threshold, version.argument_threshold = msgspec.structs.astuple(outcome.thresholds)
     version.effort = outcome.effort
     version.archive = archives.store(project.pk, plan.model, version.seen)
@@ -90,7 +92,7 @@ def _make(run: Run, version: ModelVersion, how: models.Run | None) -> None:
         version.save()
         # If a director chose another version meanwhile, this one has not been set against it.
         unopposed = active_version(project) == rival and not project.archived
-        better = not rival or merit(outcome.scores) > merit(outcome.rival_scores)
+        better = not rival or (compared and merit(outcome.scores) > merit(outcome.rival_scores))
         if how and unopposed and better and not version.misfit:
             activate(version, None)
 

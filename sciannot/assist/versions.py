@@ -16,7 +16,7 @@ from sciannot.accounts.models import User
 from sciannot.assist import archives
 from sciannot.assist.material import Material, gather, held_out, usable
 from sciannot.assist.models import ModelVersion, active_version, preferences_of
-from sciannot.assist.suggesting import forget_order, withdraw_suggestions
+from sciannot.assist.suggesting import forget_order
 from sciannot.assist.trainer import spare_cores
 from sciannot.errors import Stale
 from sciannot.jobs.models import Job
@@ -24,12 +24,13 @@ from sciannot.jobs.queue import start_job
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 
-DEFAULT_PRESET = "fast"
+_PRESETS = (*PRESETS, *detector.PRESETS)
 NOISE = 0.5
 """The share of documents that a run damages, if it is to cope with noisy text."""
 
 
-def run_of(preset: str, noise: float | None = None, **fields: Any) -> Run:
+def run_of(preset: str | None, noise: float | None = None, **fields: Any) -> Run:
+    """Without a preset, the worker takes the one that suits its device."""
     kind = detector.KIND if preset in detector.PRESETS else "exceeds"
     return Run(kind=kind, preset=preset, settings={} if noise is None else {"noise": noise}, **fields)
 
@@ -39,24 +40,27 @@ def under_way(project: Project) -> ModelVersion | None:
 
 
 def latest_to_build_on(project: Project) -> ModelVersion | None:
-    """The newest model of the present schema, passing over any that a director has rolled back."""
-    active = active_version(project)
-    for version in project.model_versions.exclude(archive=""):
-        rolled_back = active and version.activated_at and version.number > active.number
-        fits = version.known_schema.same_rules(project.schema.schema)
-        if fits and not rolled_back and not version.is_detector:
-            return version
-    return None
+    """The active version or its newest descendant, passing over what a director rolled back and its offspring."""
+    line: list[ModelVersion] = []
+    for version in project.model_versions.exclude(archive="").order_by("number"):
+        if version.active or (not version.activated_at and version.parent_id in {v.pk for v in line}):
+            line.append(version)
+    return line[-1] if line and not line[-1].is_detector else None
 
 
 def usual_settings(project: Project) -> dict[str, Any]:
-    """The settings of the version that a new run takes after: a detector in use, or the one to build on."""
-    active = active_version(project)
-    version = active if active and active.is_detector else latest_to_build_on(project)
-    return version.settings if version else {"preset": DEFAULT_PRESET}
+    """What a new run takes after: the preset, noise and encoder of the active version, whatever its schema."""
+    root = active = project.model_versions.filter(active=True).first()
+    if not (root and active and active.settings.get("preset") in _PRESETS):
+        return {}
+    while root.parent:
+        root = root.parent
+    # An upload's encoder was not named by an administrator, so it is never fetched.
+    inherited = ("preset", "noise", *["encoder"] * (root.origin != ModelVersion.Origin.UPLOAD))
+    return {name: active.settings[name] for name in inherited if name in active.settings}
 
 
-def minutes_needed(material: Material, preset: str) -> float:
+def minutes_needed(material: Material, preset: str | None) -> float:
     tokens = sum(item.n_tokens for item in material.train)
     return estimate_minutes(tokens, run_of(preset), spare_cores())
 
@@ -77,19 +81,18 @@ def start_training(
     It goes on from the latest model where it can. Without `minutes`, it lasts as long as the preset needs,
     or `most_minutes` if that is less.
     """
-    if preset not in (None, *PRESETS, *detector.PRESETS):
-        names = ", ".join([*PRESETS, *detector.PRESETS])
-        raise InputError(f"There is no preset {preset}. The presets are {names}.")
+    if preset not in (None, *_PRESETS):
+        raise InputError(f"There is no preset {preset}. The presets are {', '.join(_PRESETS)}.")
     if encoder and actor and not actor.is_superuser:
         raise PermissionDenied("Only an administrator can name an encoder.")
     with changing(project, actor, DIRECTOR):
         if running := under_way(project):
             raise Stale(f"Version {running.number} is still being trained.")
-        parent = None if afresh or encoder else latest_to_build_on(project)
         usual = usual_settings(project)
-        preset = preset or (DEFAULT_PRESET if afresh or encoder else usual["preset"])
-        if parent and preset != parent.settings["preset"]:
-            parent = None
+        preset = preset or usual.get("preset")
+        alike = preset == usual.get("preset") and not encoder
+        parent = latest_to_build_on(project) if usual and alike and not afresh else None
+        encoder = usual.get("encoder") if alike else encoder
         noise = usual.get("noise", 0) if noisy is None else NOISE * noisy
         active = active_version(project)
         material = gather(project, {*(parent.seen if parent else ()), *(active.seen if active else ())})
@@ -182,8 +185,6 @@ def change_preferences(project: Project, actor: User | None, **values: Any) -> N
         for name, value in changed.items():
             setattr(preferences, name, value)
         preferences.save()
-        if changed.get("suggest") is False:
-            withdraw_suggestions(project)
         if changed.get("uncertain_first") is False:
             forget_order(project)
         if changed:

@@ -1,6 +1,6 @@
 """Storing revisions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from extraction.events import Event, explicit_links
 from sciannot.accounts.models import User
@@ -17,9 +17,11 @@ def store_revision(
     author: User | None,
     events: Sequence[Event],
     suggestion: Suggestion | None = None,
+    completed: Collection[str] = (),
 ) -> Revision:
     """`events` are in the names of the project's present schema."""
     version = document.project.schema
+    origins = {event.id: "completed" for event in events if event.id in completed}
     return Revision.objects.create(
         document=document,
         kind=kind,
@@ -27,7 +29,7 @@ def store_revision(
         schema=version,
         packed=pack_events(events),
         suggestion=suggestion,
-        origins=_origins(events, suggested_events(suggestion, version)) if suggestion else {},
+        origins=origins | (_origins(events, suggested_events(suggestion, version)) if suggestion else {}),
     )
 
 

@@ -28,16 +28,16 @@ def start_robustness(version: ModelVersion, user: User, body: Analysis) -> JobSt
     return describe(start_report(version, user, body.against, body.rows or ROWS, body.seeds))
 
 
-def _report(version: ModelVersion) -> Report:
-    if not (latest := latest_report(version)):
+def _report(version: ModelVersion, user: User) -> Report:
+    if not (latest := latest_report(version, user)):
         raise Http404
     return latest[1]
 
 
 @endpoint("GET", access_version)
-def read_robustness(version: ModelVersion) -> dict[str, Any]:
+def read_robustness(version: ModelVersion, user: User) -> dict[str, Any]:
     """The version's latest report, as `sciannot robustness --json` prints it."""
-    return _report(version).json()
+    return _report(version, user).json()
 
 
 class Shown(Struct):
@@ -45,6 +45,6 @@ class Shown(Struct):
 
 
 @endpoint("GET", access_version)
-def draw_robustness(version: ModelVersion, query: Shown) -> HttpResponse:
+def draw_robustness(version: ModelVersion, user: User, query: Shown) -> HttpResponse:
     """One score of the version's latest report, as a chart in SVG."""
-    return HttpResponse(chart(_report(version), query.metric), "image/svg+xml")
+    return HttpResponse(chart(_report(version, user), query.metric), "image/svg+xml")

@@ -21,6 +21,7 @@ from sciannot.jobs.queue import start_job
 from sciannot.jobs.running import Run
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR
+from sciannot.workflow.visibility import blind_documents
 
 KIND = "robustness"
 
@@ -30,9 +31,18 @@ def jobs_of(version: ModelVersion) -> QuerySet[Job]:
     return version.project.jobs.filter(kind=KIND, args__version=version.number).order_by("-pk")
 
 
-def latest_report(version: ModelVersion) -> tuple[Job, Report] | None:
-    job = jobs_of(version).filter(state=Job.State.DONE).first()
-    return (job, msgspec.convert(job.report, Report)) if job else None
+def latest_report(version: ModelVersion, reader: User) -> tuple[Job, Report] | None:
+    """Without the examples from documents that the reader is labelling blind."""
+    project, job = version.project, jobs_of(version).filter(state=Job.State.DONE).first()
+    if job is None:
+        return None
+    report = msgspec.convert(job.report, Report)
+    blind = set(
+        project.documents.filter(pk__in=blind_documents(project, reader)).values_list("doc_id", flat=True)
+    )
+    for cell in (cell for row in report.rows for cell in row.cells):
+        cell.examples = [example for example in cell.examples if example.doc_id not in blind]
+    return job, report
 
 
 def start_report(

@@ -23,7 +23,7 @@ NAMES = {
 @project_page(DIRECTOR)
 def robustness(request: HttpRequest, project: Project, user: User, model_number: int) -> HttpResponse:
     version = get_object_or_404(project.model_versions, number=model_number)
-    if not (latest := latest_report(version)):
+    if not (latest := latest_report(version, user)):
         return render(request, "robustness/report.html", {"project": project, "version": version})
     (job, report), metric = latest, read_fields(request.GET, Shown).metric
     context = {

@@ -97,7 +97,9 @@ def carry_over(document: Document, actor: User | None) -> Literal["carried", "to
         return "to_repair"
     if old == new:
         return None
-    document.accepted = store_revision(document, Revision.Kind.SCHEMA_CHANGE, actor, new, revision.suggestion)
+    document.accepted = store_revision(
+        document, Revision.Kind.SCHEMA_CHANGE, actor, new, revision.suggestion, revision.completed
+    )
     refresh(document, revised=True)
     return "carried"
 

@@ -89,7 +89,12 @@ def conclude(assignment: Assignment, draft: Draft) -> None:
             raise InputError(f"The versions differ on {name}: take one, or reject the id {choice.id!r}.")
 
     revision = store_revision(
-        document, Revision.Kind.ADJUDICATION, director, draft.events, versions[0].suggestion
+        document,
+        Revision.Kind.ADJUDICATION,
+        director,
+        draft.events,
+        versions[0].suggestion,
+        versions[0].completed,
     )
     update(assignment, state=State.DONE, submission=revision)
     annotator_id = document.annotator_id

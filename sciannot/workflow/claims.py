@@ -50,8 +50,8 @@ def new_assignment(document: Document, user: User, task: Task, draft: Draft, **f
         packed=pack_draft(draft),
         **fields,
     )
-    if may_assist(assignment):
-        assignment.suggestion_id = document.start.suggestion_id if document.start else document.suggestion_id
+    if document.start and may_assist(assignment):
+        assignment.suggestion_id = document.start.suggestion_id
     assignment.save()
     return assignment
 
@@ -174,13 +174,14 @@ def release(assignment: Assignment, state: State = State.RELEASED) -> None:
     """
     document = assignment.document
     if assignment.seat is not None:
-        events = with_parked(read_draft(assignment)) if assignment.version else ()
+        draft = read_draft(assignment)
+        events = with_parked(draft) if assignment.version else ()
         start = None
         if assignment.state == State.RETURNED and events == submitted_events(assignment):
             start = assignment.reviews.latest("id").after
         elif events:
             start = store_revision(
-                document, Revision.Kind.DRAFT, assignment.user, events, assignment.suggestion
+                document, Revision.Kind.DRAFT, assignment.user, events, assignment.suggestion, draft.completed
             )
         if start and document.quota == 1:
             document.start = start

@@ -93,7 +93,9 @@ def restore(project: Project, actor: User | None, document_id: int, revision_id:
             for problem in validate(events, project.schema.schema, document.n_tokens, document.content.words):
                 if problem.rule not in UNFINISHED or old.kind == Revision.Kind.DRAFT:
                     raise InputError(f"This revision cannot be accepted as it is. {problem.message}")
-        revision = store_revision(document, Revision.Kind.RESTORATION, actor, events, old.suggestion)
+        revision = store_revision(
+            document, Revision.Kind.RESTORATION, actor, events, old.suggestion, old.completed
+        )
         annotator = old.author_id if old.kind == Revision.Kind.SUBMISSION else document.annotator_id
         accept(document, revision, actor, annotator, inspected=True)
 

@@ -43,6 +43,8 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     parked: tuple[Parked, ...] = ()
     # Ids of suggestions, or of an adjudication's choices, that were turned down.
     rejected: tuple[str, ...] = ()
+    # Ids of the events that took their type or an argument from a model's completions.
+    completed: tuple[str, ...] = ()
     comments: tuple[Comment, ...] = ()
     # Keys of the conflicts that an inspector corrects without counting.
     minor: tuple[str, ...] = ()

@@ -51,7 +51,9 @@ def conclude(inspection: Assignment, draft: Draft, outcome: str | None, reason: 
             f"With {counted} conflicts the document would be {by_rule}. Give a reason to override."
         )
 
-    after = store_revision(document, Revision.Kind.CORRECTION, inspector, draft.events, before.suggestion)
+    after = store_revision(
+        document, Revision.Kind.CORRECTION, inspector, draft.events, before.suggestion, before.completed
+    )
     update(inspection, state=Assignment.State.DONE, submission=after)
     review = Review.objects.create(
         project=project,

@@ -66,8 +66,14 @@ def _hand_in(assignment: Assignment, outcome: str | None, reason: str, active_se
         return inspection.conclude(assignment, draft, outcome, reason)
     if assignment.task == Task.ADJUDICATE:
         return adjudication.conclude(assignment, draft)
+    inherited = assignment.baseline.completed if assignment.baseline else []
     revision = store_revision(
-        document, Revision.Kind.SUBMISSION, assignment.user, draft.events, assignment.suggestion
+        document,
+        Revision.Kind.SUBMISSION,
+        assignment.user,
+        draft.events,
+        assignment.suggestion,
+        [*draft.completed, *inherited],
     )
     update(assignment, submission=revision)
     audit(project, assignment.user, "submitted", "", document.pk)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.db.models import Q, QuerySet, Window
+from django.db.models.functions import RowNumber
+
 from extraction.events import Event
 from sciannot.corpus.models import Document, Suggestion, pack_events
 from sciannot.projects.changes import changing
@@ -10,6 +13,7 @@ from sciannot.workflow.models import Assignment, Purpose, Task
 
 _UNTOUCHED = {"task": Task.ANNOTATE, "state": Assignment.State.OPEN, "version": 0, "baseline": None}
 _ASSISTED = {"document__split": Document.Split.TRAIN, "document__quota": 1, "document__gold": False}
+_QUEUED = Q(state=Document.State.QUEUED, start=None, quota__lte=1, split__in=["", Document.Split.TRAIN])
 
 
 def may_assist(assignment: Assignment) -> bool:
@@ -19,20 +23,26 @@ def may_assist(assignment: Assignment) -> bool:
     return official and document.split == Document.Split.TRAIN and document.quota == 1 and not document.gold
 
 
+def _waiting(project: Project) -> QuerySet[Assignment]:
+    """Work that has been handed out and will take its document's suggestion when it is next opened."""
+    return project.assignments.filter(purpose=Purpose.OFFICIAL, suggestion=None, **_UNTOUCHED, **_ASSISTED)
+
+
+def open_to_suggestions(project: Project) -> QuerySet[Document]:
+    return project.documents.filter(_QUEUED | Q(pk__in=_waiting(project).values("document")))
+
+
 def wanted(project: Project, count: int) -> list[Document]:
-    """The documents that annotators will open next: those handed out but untouched, then the queue's head."""
-    untouched = project.assignments.filter(purpose=Purpose.OFFICIAL, **_UNTOUCHED, **_ASSISTED)
-    documents = list(project.documents.filter(pk__in=untouched.values("document"))[:count])
-    queued = project.documents.filter(
-        state=Document.State.QUEUED, start=None, quota__lte=1, split__in=["", Document.Split.TRAIN]
-    )
-    return documents + list(queued.order_by("-priority", "id")[: count - len(documents)])
+    """What annotators will open next: `count` documents of the queue, and a fifth as many of each one's own."""
+    own = _waiting(project).annotate(place=Window(RowNumber(), partition_by="user", order_by="id"))
+    ids = list(own.filter(place__lte=count // 5).values_list("document", flat=True))
+    queued = project.documents.filter(_QUEUED).order_by("-priority", "id")
+    return [*project.documents.filter(pk__in=ids), *queued[:count]]
 
 
 def offer(
     project: Project, predictions: Iterable[tuple[Document, Sequence[Event]]], model: int | None
 ) -> None:
-    """Store suggestions. An assignment keeps the one that it was first shown, and a draft is never touched."""
     rows = [
         Suggestion(document=document, schema=project.schema, packed=pack_events(events), model=model)
         for document, events in predictions
@@ -41,9 +51,19 @@ def offer(
         for suggestion in Suggestion.objects.bulk_create(rows):
             suggestion.document.suggestion = suggestion
         Document.objects.bulk_update([row.document for row in rows], ["suggestion"])
-        latest = {row.document_id: row for row in rows}
-        bare = project.assignments.filter(
-            purpose=Purpose.OFFICIAL, suggestion=None, **_UNTOUCHED, **_ASSISTED
-        )
-        for pk, document_id in bare.filter(document__in=latest).values_list("pk", "document"):
-            Assignment.objects.filter(pk=pk, version=0).update(suggestion=latest[document_id])
+
+
+def shown_suggestion(assignment: Assignment, model_in_use: bool) -> Suggestion | None:
+    """The suggestion for work that its annotator is opening. It keeps the first that it was shown.
+
+    Work that has been begun gets none, so a draft is never touched, and only what was seen counts as help.
+    """
+    if assignment.suggestion_id or assignment.version or assignment.baseline_id:
+        return assignment.suggestion
+    latest = assignment.document.suggestion
+    if latest and (model_in_use or latest.model is None):
+        if Assignment.objects.filter(pk=assignment.pk, suggestion=None, version=0).update(suggestion=latest):
+            assignment.suggestion = latest
+        else:
+            assignment.refresh_from_db(fields=["suggestion"])
+    return assignment.suggestion

@@ -26,7 +26,7 @@ const ASSIGNMENT = {
     doc_id: "exercise", title: "A first exercise", venue: "", year: null,
     words: WORDS, gaps: WORDS.map((word) => (word === "." ? "" : " ")), sentence_starts: [0, 9],
   },
-  events: [], parked: [], rejected: [], comments: [], minor: [], disputes: [],
+  events: [], parked: [], rejected: [], completed: [], comments: [], minor: [], disputes: [],
   suggestions: [], completions: false, baseline: null, changes: null, raised: [], review: null, choices: null, questions: [],
 };
 

@@ -13,6 +13,7 @@ interface Work {
   events: SciEvent[];
   parked: { event: string; argument: Argument }[];
   rejected: string[];
+  completed: string[];
   comments: PinnedComment[];
   minor: string[];
   disputes: { key: string; text: string }[];

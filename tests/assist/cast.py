@@ -6,9 +6,10 @@ import random
 from django.utils import timezone
 from msgspec.structs import replace
 
-from extraction.events import Argument, Document, Event
+from extraction.events import SCIEVENTS, Argument, Document, Event
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import start_job
+from sciannot.schemas.versions import new_version
 
 METHODS = ["parser", "tagger", "ranker", "decoder", "retriever", "segmenter", "aligner", "summariser"]
 TASKS = [
@@ -89,3 +90,13 @@ def mistaken(document):
     proposal, *others = document.events
     arguments = tuple(replace(a, offsets=(14,)) if a.role == "Content" else a for a in proposal.arguments)
     return replace(document, events=(replace(proposal, arguments=arguments), *others))
+
+
+def drop_event_type(project, code):
+    kept = {name: roles for name, roles in SCIEVENTS.event_types.items() if name != code}
+    kept = {
+        n: {r: tuple(f for f in fs if f != f"E-{code}") for r, fs in roles.items()}
+        for n, roles in kept.items()
+    }
+    project.schema = new_version(replace(SCIEVENTS, event_types=kept), None, project.schema)
+    project.save()

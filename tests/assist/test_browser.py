@@ -74,7 +74,15 @@ def test_a_model_appears_unasked_and_its_suggestions_and_a_completion_are_used(t
         assert (proposal["id"], proposal["event_type"], proposal["trigger"]["offsets"]) == ("s1", "PRP", [1])
         assert [(a["argument_type"], a["offsets"]) for a in work["arguments"]] == [("Researcher", [7])]
         (origins,) = api("director", "GET", "assistance/worth/")["origins"]
-        assert origins == {"model": 1, "documents": 1, "accepted": 1, "edited": 0, "typed": 1, "unused": 1}
+        assert origins == {
+            "model": 1,
+            "documents": 1,
+            "accepted": 1,
+            "edited": 0,
+            "completed": 1,
+            "typed": 0,
+            "unused": 1,
+        }
         found = api("director", "POST", "predict/", text="We propose a ranker for dialogue .")
         assert found["document"]["events"][0]["trigger"]["text"] == "propose"
         assert "Traceback" not in product.log

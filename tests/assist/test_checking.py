@@ -77,3 +77,12 @@ def test_a_cross_check_judges_each_document_with_a_model_that_has_not_seen_it(te
     assert all({d.doc_id for d in plan.train}.isdisjoint(d.doc_id for d in plan.doubted) for plan in plans)
     assert team.director.get("mistakes/")[0]["doc_id"] == "regular-23"
     assert "No accepted document is waiting" in team.director.refused("POST", "mistakes/")
+
+
+@pytest.mark.parametrize("split", ["dev", "test"])
+def test_the_model_does_not_steer_the_inspection_of_dev_and_test(team, split):
+    team.add(abstracts(1, labelled=False, start=100), split=split)
+    team.annotator.submit(team.annotator.take(), [])
+    follow_annotators()
+    run_queued()
+    assert (Opinion.objects.get().risk, Assignment.objects.get().risk) == (None, None)

@@ -6,7 +6,7 @@ from extraction.formats.scievents import event_records
 from sciannot.assist.control import contrast
 from sciannot.workflow.models import Assignment
 from sciannot.workflow.suggestions import offer
-from tests.assist.cast import abstracts
+from tests.assist.cast import abstracts, add_version
 
 
 def test_intervals_are_students_and_welchs():
@@ -21,6 +21,7 @@ def test_intervals_are_students_and_welchs():
 
 def test_the_page_shows_the_saving_and_the_anchoring(team):
     """People with suggestions take them all; the control group finds only one of the two events."""
+    add_version(team, "any.zip")
     splits = ["train", "train", "train", "dev", "test", "train", "dev"]
     rows = [team.add(abstracts(1, labelled=False, start=n), split=split)[0] for n, split in enumerate(splits)]
     documents = abstracts(len(splits))
@@ -28,7 +29,7 @@ def test_the_page_shows_the_saving_and_the_anchoring(team):
     offer(
         team.project,
         [(row, explicit_links(d.events, "s")) for row, d in zip(rows, documents[:5], strict=False)],
-        3,
+        1,
     )
     for document, minutes in zip(documents, [4, 5, 6, 14, 15, 99, 99], strict=True):
         assignment = team.annotator.take()
@@ -48,6 +49,6 @@ def test_the_page_shows_the_saving_and_the_anchoring(team):
     differences = [row["difference"]["value"] for row in worth["contrasts"]]
     assert differences == pytest.approx([-9.5, -1, 1, 100 / 3, 100 / 3])
     assert worth["origins"] == [
-        {"model": 3, "documents": 3, "accepted": 6, "edited": 0, "typed": 0, "unused": 0}
+        {"model": 1, "documents": 3, "accepted": 6, "edited": 0, "completed": 0, "typed": 0, "unused": 0}
     ]
     assert "Fewer with suggestions" in team.director.browser().get("/projects/acl/models/worth/").text

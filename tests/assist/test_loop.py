@@ -1,25 +1,11 @@
-from msgspec.structs import replace
-
-from extraction.events import SCIEVENTS
 from sciannot.assist.loop import follow_annotators, next_run_at, train_where_due
 from sciannot.jobs.models import Job
-from sciannot.schemas.versions import new_version
-from tests.assist.cast import abstracts, add_version
+from tests.assist.cast import abstracts, add_version, drop_event_type
 
 
 def runs(team):
     train_where_due()
     return list(team.project.model_versions.values_list("origin", "available"))
-
-
-def drop_event_type(project, code):
-    kept = {name: roles for name, roles in SCIEVENTS.event_types.items() if name != code}
-    kept = {
-        n: {r: tuple(f for f in fs if f != f"E-{code}") for r, fs in roles.items()}
-        for n, roles in kept.items()
-    }
-    project.schema = new_version(replace(SCIEVENTS, event_types=kept), None, project.schema)
-    project.save()
 
 
 def test_training_starts_at_twenty_documents_and_again_after_ten_more_even_if_it_failed(team):
@@ -64,7 +50,7 @@ def test_a_model_that_no_longer_fits_says_so_stops_suggesting_and_is_replaced(te
     follow_annotators()
     assert not Job.objects.filter(kind="suggest").exists()
     assert runs(team)[0] == ("automatic", 20)
-    assert team.project.model_versions.first().parent is None
+    assert team.project.model_versions.first().parent.number == 1
 
 
 def test_a_failing_short_job_is_not_started_over_and_over(team):
@@ -74,3 +60,8 @@ def test_a_failing_short_job_is_not_started_over_and_over(team):
         follow_annotators()
         job = Job.objects.get(kind="suggest")
         Job.objects.filter(pk=job.pk).update(state=state, finished_at=job.created_at)
+
+
+def test_an_upload_does_not_put_off_the_first_run(team):
+    add_version(team, "", origin="upload", available=19, active=False)
+    assert next_run_at(team.project) == 20

@@ -4,7 +4,7 @@ import pytest
 
 from sciannot.assist.material import gather
 from sciannot.assist.models import ModelVersion
-from sciannot.corpus.models import Document
+from sciannot.corpus.models import Document, Revision
 from sciannot.jobs.models import Job
 from tests.assist.cast import abstracts, add_version
 
@@ -89,3 +89,45 @@ def test_what_cannot_be_trained_is_refused_with_the_reason(team):
     assert "administrator" in team.director.refused("POST", "models/", 403, encoder="someone/something")
     team.director.post("models/")
     assert team.director.refused("POST", "models/", 409) == "Version 1 is still being trained."
+
+
+def test_the_offspring_of_a_version_that_was_rolled_back_is_not_built_on(team):
+    team.add(abstracts(20), split="train")
+    good = add_version(team, "good.zip")
+    add_version(team, "child.zip", active=False, parent=add_version(team, "bad.zip", parent=good))
+    team.director.post("models/1/activate/")
+    assert start(team).parent == good
+
+
+def test_a_run_takes_after_the_active_version_and_its_line_not_a_trial_that_lost(team):
+    team.add(abstracts(20), split="train")
+    chosen = {"preset": "accurate", "noise": 0.5, "encoder": "/local/encoder"}
+    child = add_version(team, "child.zip", active=False, parent=add_version(team, "a.zip", settings=chosen))
+    add_version(team, "trial.zip", active=False, settings={"preset": "paper"})
+    for afresh, parent in ((False, child), (True, None)):
+        version = start(team, afresh=afresh)
+        assert (version.parent, version.settings) == (parent, chosen | {"minutes": None})
+    assert start(team, preset="fast").settings["encoder"] is None
+
+
+def test_the_encoder_that_an_upload_names_is_never_fetched(team):
+    team.add(abstracts(20), split="train")
+    named = {"preset": "fast", "encoder": "someone/something"}
+    add_version(
+        team, "child.zip", settings=named, parent=add_version(team, "a.zip", origin="upload", settings=named)
+    )
+    assert start(team, afresh=True).settings["encoder"] is None
+
+
+def test_dev_borrows_nothing_that_a_model_has_learnt_or_helped_to_label(team):
+    rows, dev = team.add(abstracts(40), split="train"), team.add(abstracts(2, start=100), split="dev")
+    Revision.objects.filter(document__in=rows[20:39]).update(origins={"n1": "completed"})
+    material = gather(team.project, {row.text_hash for row in rows[:20]})
+    assert {item.revision for item in material.dev} == revisions([*dev, rows[39]])
+
+
+def test_documents_for_training_only_are_trained_on_even_from_another_datasets_dev(team):
+    team.add(abstracts(10), split="dev")
+    foreign = team.add(abstracts(5, start=100), split="dev")
+    Document.objects.filter(pk__in=[row.pk for row in foreign]).update(state="training")
+    assert {item.revision for item in gather(team.project).train} == revisions(foreign)

@@ -7,7 +7,9 @@ from sciannot.assist.loop import follow_annotators
 from sciannot.corpus.models import Document, Revision, Suggestion
 from sciannot.jobs.models import Job, Worker
 from sciannot.jobs.running import run_queued
-from tests.assist.cast import abstracts, add_version
+from sciannot.workflow.assigning import assign_from_queue
+from sciannot.workflow.models import Assignment
+from tests.assist.cast import abstracts, add_version, drop_event_type
 
 pytestmark = pytest.mark.usefixtures("version", "warm_worker")
 
@@ -166,3 +168,54 @@ def test_without_a_model_worker_the_answer_is_503_at_once(team, monkeypatch):
     assert (
         team.director.refused("POST", "predict/", 503, text="We propose it.") == "No model worker is running."
     )
+
+
+def test_long_lists_of_assigned_work_leave_nobody_without_suggestions(team):
+    queue(team, 130, split="train")
+    for person in (team.annotator, team.second):
+        assign_from_queue(team.project, None, person.user.pk, 55)
+    catch_up()
+    people = (team.annotator, team.second, team.person("third", "annotator"))
+    assert [len(person.take()["suggestions"]) for person in people] == [2, 2, 2]
+    team.director.post("pre-annotate/")
+    run_queued()
+    assert not Document.objects.filter(suggestion=None).exists()
+
+
+def test_work_takes_the_suggestion_of_the_moment_when_it_is_first_shown_one(team, archive):
+    queue(team, 2, split="train")
+    on_screen = team.second.take()
+    assign_from_queue(team.project, None, team.annotator.user.pk, 1)
+    catch_up()
+    team.second.submit(on_screen, [])
+    assert Revision.objects.get().suggestion is None
+
+    add_version(team, archive)
+    catch_up()
+    assignment = team.annotator.take()
+    add_version(team, archive, event_threshold=1.1)
+    catch_up()
+    assert len(team.annotator.read(assignment)["suggestions"]) == 2
+    assert Assignment.objects.get(pk=assignment["id"]).suggestion.model == 2
+
+
+def test_the_suggestions_of_a_model_that_no_longer_fits_are_not_handed_out(team):
+    queue(team, 1, split="train")
+    catch_up()
+    drop_event_type(team.project, "CMP")
+    assert team.annotator.take()["suggestions"] == []
+
+
+def test_an_event_that_completions_filled_stays_marked_through_inspection(team):
+    (row,) = queue(team, 1, split="train")
+    events = [record | {"id": f"n{n}"} for n, record in enumerate(event_records(NEW.events, NEW.tokens))]
+    assignment = team.annotator.take()
+    path = f"/api/assignments/{assignment['id']}/"
+    saved = team.annotator.request(
+        "PUT", f"{path}draft/", {"version": 0, "events": events, "completed": ["n1", "gone"]}
+    )
+    team.annotator.request("POST", f"{path}submit/", saved.json())
+    inspection = team.inspector.take("inspect")
+    team.inspector.submit(inspection, inspection["events"][::-1])
+    row.refresh_from_db()
+    assert row.accepted.origins == {"n1": "completed"}

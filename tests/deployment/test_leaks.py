@@ -83,7 +83,7 @@ def gold_in_official_work(team, watcher, secret):
 def withheld_suggestions(team, watcher, secret):
     (document,) = queue(team, 1)
     events = [replace(each, id=f"s{n}") for n, each in enumerate(with_events("", secret[-1:]).events)]
-    offer(team.project, [(document, events)], 1)
+    offer(team.project, [(document, events)], None)
     team.configure(double_share=100)
     watcher.take()
 

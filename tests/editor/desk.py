@@ -69,7 +69,7 @@ class Desk:
     def suggested(self, document, events):
         """The annotator's editor on an untouched document, for which a model suggests these events."""
         [row] = self.queue(document, split=Document.Split.TRAIN)
-        offer(self.team.project, [(row, [replace(event, confidence=0.75) for event in events])], model=1)
+        offer(self.team.project, [(row, [replace(event, confidence=0.75) for event in events])], model=None)
         return self.open()
 
     def submitted(self, document=SHORT, events=None):

@@ -253,9 +253,10 @@ def test_a_skip_waits_for_a_director(team, decision, taker):
     assert taken == ({taker: "It is English"} if taker else {})
 
 
-def test_suggestions_record_their_fate_and_untouched_ones_are_left_out(team):
+def test_suggestions_record_their_fate_and_untouched_ones_are_left_out(team, monkeypatch):
     team.configure(inspection_rate=0)
     (document,) = queue(team, 1, split="train")
+    monkeypatch.setattr("sciannot.workflow.hooks.completions_ready", lambda project: True)
     offer(team.project, [(document, labelled("x").events)], model=3)
     work = team.annotator.take()
     _, purpose, comparison = work["suggestions"]
@@ -270,7 +271,7 @@ def test_suggestions_record_their_fate_and_untouched_ones_are_left_out(team):
 def test_blind_documents_get_no_suggestions(team, split, double_share):
     team.configure(double_share=double_share)
     documents = queue(team, 2, split=split)
-    offer(team.project, [(documents[0], labelled("x").events)], model=1)
+    offer(team.project, [(documents[0], labelled("x").events)], model=None)
     work = team.annotator.take()
-    offer(team.project, [(documents[0], labelled("x").events)], model=2)
+    offer(team.project, [(documents[0], labelled("x").events)], model=None)
     assert work["suggestions"] == team.annotator.read(work)["suggestions"] == []

@@ -23,7 +23,7 @@ from sciannot.workflow.models import Assignment, Case, Purpose, Review, Task
 from sciannot.workflow.qualification import PRACTICE
 from sciannot.workflow.sampling import setting_for
 from sciannot.workflow.submission import can_withdraw
-from sciannot.workflow.suggestions import may_assist
+from sciannot.workflow.suggestions import may_assist, shown_suggestion
 
 State = Assignment.State
 
@@ -66,6 +66,7 @@ def describe(assignment: Assignment, reader: User) -> AssignmentView:
         events=event_records(draft.events, tokens),
         parked=[{"event": p.event, "argument": argument_record(p.argument, tokens)} for p in draft.parked],
         rejected=draft.rejected,
+        completed=draft.completed,
         comments=draft.comments,
         minor=draft.minor,
         disputes=draft.disputes,
@@ -102,8 +103,8 @@ def _add_annotation(view: AssignmentView, assignment: Assignment) -> None:
     project, document = assignment.project, assignment.document
     if "save" in view.actions and may_assist(assignment):
         view.completions = hooks.completions_ready(project)
-        if assignment.suggestion:
-            suggested = suggested_events(assignment.suggestion, project.schema)
+        if suggestion := shown_suggestion(assignment, view.completions):
+            suggested = suggested_events(suggestion, project.schema)
             view.suggestions = event_records(suggested, document.content.tokens)
     if assignment.state == State.OPEN:
         view.notice = _PURPOSE_NOTICES.get(assignment.purpose, "")

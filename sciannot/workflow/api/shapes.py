@@ -27,6 +27,7 @@ class Work(Struct, kw_only=True):
     events: EventRecords
     parked: list[ParkedRecord] = []
     rejected: tuple[Line, ...] = ()
+    completed: tuple[Line, ...] = ()
     comments: tuple[Comment, ...] = ()
     minor: tuple[str, ...] = ()
     disputes: tuple[Dispute, ...] = ()
@@ -34,7 +35,7 @@ class Work(Struct, kw_only=True):
     def draft(self) -> Draft:
         events = tuple([_certain(record.event()) for record in self.events])
         parked = tuple(Parked(p.event, replace(p.argument.argument(), confidence=None)) for p in self.parked)
-        return Draft(events, parked, self.rejected, self.comments, self.minor, self.disputes)
+        return Draft(events, parked, self.rejected, self.completed, self.comments, self.minor, self.disputes)
 
 
 def _certain(event: Event) -> Event:
@@ -143,6 +144,7 @@ class AssignmentView(Struct, kw_only=True):
     events: Events
     parked: list[Record]
     rejected: Sequence[str]
+    completed: Sequence[str]
     comments: Sequence[Comment]
     minor: Sequence[str]
     disputes: Sequence[Dispute]

@@ -95,7 +95,7 @@ export const SECTIONS = {
       (state) => editable(state) && focusedRow(state)?.suggested && !state.focus?.argument && { type: "remove" }, "decide"),
     command("likely", [";"], "Likeliest type", "New event of the type that the model expects", (state) => {
       const [guess] = likelyTypes(state, selectedWords(state));
-      return canEdit(state) && guess && { type: "newEvent", eventType: guess.type };
+      return canEdit(state) && guess && { type: "takeLikelyType", eventType: guess.type };
     }),
     command("types", ["Shift+T"], "Search…", "Choose a type by its name", (state) => {
       const letters = letterOffers(state);

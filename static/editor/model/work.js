@@ -11,10 +11,11 @@ export const cleanEvent = ({ id, event_type, trigger, arguments: all }) =>
   ({ id, event_type, trigger: { offsets: trigger.offsets }, arguments: all.map(cleanArgument) });
 
 /** The work alone, without the words that the server adds, and with keys in a fixed order. @param {Work} work @returns {Work} */
-export const cleanWork = ({ events, parked, rejected, comments, minor, disputes }) => ({
+export const cleanWork = ({ events, parked, rejected, completed, comments, minor, disputes }) => ({
   events: events.map(cleanEvent),
   parked: parked.map(({ event, argument }) => ({ event, argument: cleanArgument(argument) })),
   rejected,
+  completed,
   comments: comments.map(({ text, event, role, offsets }) => ({ text, event: event ?? null, role: role ?? null, offsets: offsets ?? [] })),
   minor,
   disputes: disputes.map(({ key, text }) => ({ key, text })),

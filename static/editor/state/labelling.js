@@ -26,6 +26,9 @@ function held(state) {
 /** @param {State} state */
 const mint = ({ idPrefix, minted }) => ({ id: `${idPrefix}${minted + 1}`, minted: minted + 1 });
 
+/** The work remembers which events a model helped to fill. @param {State} state @param {string} id */
+const completing = (state, id) => ({ ...state, work: { ...state.work, completed: [...new Set([...state.work.completed, id])] } });
+
 /** Go on from the suggestion just decided: to its parent, or else down the list. @param {State} state @param {Work} work @param {Focus | null} otherwise */
 function nextSuggestion(state, work, otherwise) {
   const { rows, pending } = outline(state);
@@ -89,6 +92,8 @@ export const labelling = {
     return { ...NO_SELECTION, work: addEvent(state.work, id, eventType, selectedWords(state)), minted, focus: { event: id }, item: null };
   },
 
+  takeLikelyType: (state, action) => labelling.newEvent(completing(state, mint(state).id), action),
+
   fillRole: (state, { event, role }) => fill(state, event, role, selectedWords(state)),
 
   /** An argument with an event's type and no `event_id` makes that sub-event too, which then has the focus. */
@@ -109,7 +114,7 @@ export const labelling = {
 
   /** The model names a sub-event by its trigger and type. It is made if the work lacks it. */
   takeCompletion: (state, { event, argument }) =>
-    fill(state, event, argument.argument_type, argument.offsets, undefined, [argument.nugget_type ?? undefined]),
+    fill(completing(state, event), event, argument.argument_type, argument.offsets, undefined, [argument.nugget_type ?? undefined]),
 
   retypeEvent(state, { eventType }) {
     const { work, id } = held(state);
