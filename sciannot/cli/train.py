@@ -129,7 +129,6 @@ def _check(documents: Sequence[Document], path: Path, schema: Schema) -> None:
         click.echo(f"{path} breaks the schema ({counts}). The model predicts only what is valid.", err=True)
         for doc_id, problem in problems[:_PROBLEMS_SHOWN]:
             click.echo(f"  {doc_id}: {problem.message}", err=True)
-    return documents
 
 
 def _line(scores: dict[str, float]) -> str:
