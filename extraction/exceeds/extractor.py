@@ -22,10 +22,12 @@ from extraction.models import Precision
 
 PEAKS = "peaks."
 """In a weights file, the prefix of what `Int8Linear` needs."""
+_PIECES_AT_ONCE = 512
+"""Narrow windows share a pass, since most of a short one goes on fetching the weights."""
 
 
 class Extractor:
-    """Each window is read alone, so a document's result never depends on its company."""
+    """Each document is read alone, so its result never depends on its company."""
 
     def __init__(
         self,
@@ -50,8 +52,12 @@ class Extractor:
         return text, overlapping(text.edges, text.ends, self.window)
 
     @torch.inference_mode()
-    def read(self, text: Text, window: Window) -> Words:
-        return self.network(self.reader.batch([(text, window.start, window.stop)]).to(self.device))
+    def read(self, text: Text, windows: Sequence[Window]) -> Iterator[Words]:
+        together = max(1, _PIECES_AT_ONCE // self.window)
+        for first in range(0, len(windows), together):
+            group = [(text, start, stop) for start, stop, _ in windows[first : first + together]]
+            words = self.network(self.reader.batch(group).to(self.device))
+            yield from (words.window(row, stop - start) for row, (_, start, stop) in enumerate(group))
 
     @torch.inference_mode()
     def chains(self, words: Words, asked: Sequence[tuple[int, int]] = ()) -> Chains:
@@ -75,8 +81,7 @@ class Extractor:
         found: list[Candidate] = []
         total = torch.zeros(self.settings.hidden)
         text, windows = self.windows(document)
-        for window in windows:
-            words = self.read(text, window)
+        for window, words in zip(windows, self.read(text, windows), strict=True):
             total += words.states[0].sum(0).cpu()
             candidates = decode(self.chains(words), partial(self.links, words), self.labels)
             found += [
@@ -96,7 +101,7 @@ class Extractor:
             layer.register_forward_pre_hook(partial(record, PEAKS + name)) for name, layer in layers.items()
         ]
         for text, windows in map(self.windows, documents):
-            self.read(text, windows[0])
+            next(self.read(text, windows[:1]))
         for hook in hooks:
             hook.remove()
         return peaks

@@ -38,6 +38,12 @@ class Words(NamedTuple):
     attended: Tensor | None
     """BiAttention's grid."""
 
+    def window(self, row: int, length: int) -> "Words":
+        """One window of the batch, without its padding."""
+        own = (slice(row, row + 1), slice(length))
+        attended = None if self.attended is None else self.attended[(*own, slice(length))].contiguous()
+        return Words(self.states[own], self.tags[own], self.mask[own], self.landmarks[own], attended)
+
 
 class CellScorer(nn.Module):
     """The paper's S = R + Z in some cells."""

@@ -23,7 +23,7 @@ class Passage:
 
     def __init__(self, extractor: Extractor, text: Text, window: Window) -> None:
         self._extractor, self._labels, self._window = extractor, extractor.labels, window
-        self._words = extractor.read(text, window)
+        (self._words,) = extractor.read(text, [window])
 
     def complete(self, trigger: Nugget, known: Sequence[Event]) -> list[Candidate]:
         """The likeliest types of `trigger`, given that it is one, and its known ones, each with its fillers."""

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -166,3 +167,13 @@ def test_what_the_model_cannot_judge_raises_no_doubt(model):
         for doubt in doubts(model, replace(document, events=events))
         if "unlikely" in doubt.message and (doubt.argument or doubt.event)
     ]
+
+
+def test_windows_that_share_a_pass_read_as_they_do_alone(quick, tmp_path):
+    models.train(DOCUMENTS, DOCUMENTS, SCIEVENTS, tmp_path, quick({"biattention": 4, "window": 64}))
+    extractor = models.load_model(tmp_path, precision="float32").extractor
+    text, windows = extractor.windows(Document.from_tokens("", PROPOSAL.tokens * 12, sentences=[]))
+    assert len({window.stop - window.start for window in windows}) > 1
+    for window, together in zip(windows, extractor.read(text, windows), strict=True):
+        (alone,) = extractor.read(text, [window])
+        torch.testing.assert_close(together, alone, atol=1e-4, rtol=1e-4)
