@@ -13,8 +13,9 @@ from extraction.errors import InputError
 
 MAX_BYTES = 2**30
 STANDOFF_SUFFIXES = (".ann", ".a1", ".a2")
-_RECORD_BYTES = 2**27
+_RECORD_BYTES = 2**25
 _HEAD_BYTES = 2**16
+ENDLESS = "one record is over {} MB, and the limit of a document is 5,000 tokens"
 
 
 @dataclass(eq=False)
@@ -88,7 +89,7 @@ class _Bounded(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         if self._file.record_bytes > _RECORD_BYTES:
-            raise InputError("one record is over 128 MB, and the limit of a document is 5,000 tokens")
+            raise InputError(ENDLESS.format(_RECORD_BYTES // 2**20))
         data = self._stream.read(len(buffer))
         buffer[: len(data)] = data
         self._file.record_bytes += len(data)

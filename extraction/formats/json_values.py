@@ -8,7 +8,7 @@ from typing import IO, Any
 from extraction.errors import InputError
 
 _CHUNK = 2**20
-_MAX_VALUE = 2**26
+_MAX_VALUE = 30 * 2**20
 _SPACE = re.compile(r"[\s\ufeff]*")
 _decode = json.JSONDecoder(strict=False).raw_decode
 
@@ -50,8 +50,10 @@ class _Window:
     def _grow(self) -> bool:
         unread = len(self.text) - self.at
         if unread > _MAX_VALUE:
-            raise InputError(f"line {self.line}: one record is over 64 MB; write an array, or JSON Lines")
-        more = self.stream.read(max(_CHUNK, unread))
+            raise InputError(
+                f"line {self.line}: one record is over the limit of 30 MB; write an array, or JSON Lines"
+            )
+        more = self.stream.read(max(_CHUNK, min(unread, _MAX_VALUE + 1 - unread)))
         if more:
             self.text, self.at = self.text[self.at :] + more, 0
         return bool(more)

@@ -6,11 +6,12 @@ from xml.etree.ElementTree import ParseError
 
 from extraction.errors import InputError
 from extraction.formats.columns import cell_text
-from extraction.formats.files import File, check_unpacked_size
+from extraction.formats.files import ENDLESS, File, check_unpacked_size
 from extraction.formats.records import Entries, Options, Source
 from extraction.formats.rows import read_rows
 
 NAME = "Excel workbook"
+_ROW_BYTES = 2**24
 
 
 def is_workbook(file: File) -> bool:
@@ -19,10 +20,22 @@ def is_workbook(file: File) -> bool:
         return "xl/workbook.xml" in archive.namelist()
 
 
+def _check_rows(file: File) -> None:
+    """openpyxl holds a whole row or shared string in memory, however long it is."""
+    with file.opener() as stream, zipfile.ZipFile(stream) as archive:
+        for name in archive.namelist():
+            if name.startswith(("xl/worksheets/", "xl/sharedStrings")):
+                with archive.open(name) as part:
+                    while len(piece := part.read(_ROW_BYTES)) == _ROW_BYTES:
+                        if b"row>" not in piece and b"si>" not in piece:
+                            raise InputError(ENDLESS.format(_ROW_BYTES // 2**20))
+
+
 def read(file: File, source: Source, options: Options) -> Entries:
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 
+    _check_rows(file)
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
     with file.open() as stream:
         try:
