@@ -13,6 +13,7 @@ x-sciannot: &sciannot
     REDIS_URL: redis://redis/0
     SCIANNOT_URL: ${SCIANNOT_URL:-http://localhost:8000}
     # Passed on from .env, where it has them.
+    SCIANNOT_ALLOWED_HOSTS:
     SCIANNOT_TIME_ZONE:
     SCIANNOT_BACKUPS:
     SCIANNOT_TRAIN_MINUTES:
