@@ -2,9 +2,12 @@
 
 import os
 import sys
+from importlib.util import find_spec
 
 import django
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -16,7 +19,7 @@ from extraction.errors import InputError
 def prepare_database() -> None:
     """Set Django up and migrate. Commands that start together take turns."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "sciannot.settings"
-    django.setup()
+    _set_up()
     with FileLock(settings.HOME / "migrate.lock"):
         try:
             connection.ensure_connection()
@@ -39,6 +42,27 @@ def prepare_database() -> None:
                 print(f"Upgrading the database. Its backup is {back_up('before-upgrade')}", file=sys.stderr)
             migrate()
         connection.close()
+
+
+def _set_up() -> None:
+    """Set Django up, or name the setting that is wrong."""
+    for variable, module, extra in (
+        ("DATABASE_URL", "psycopg", "postgres"),
+        ("SCIANNOT_S3_BUCKET", "boto3", "s3"),
+    ):
+        if os.environ.get(variable) and not find_spec(module):
+            raise InputError(f"{variable} needs {module}, which comes with the `{extra}` extra.")
+    try:
+        django.setup()
+    except (ImproperlyConfigured, ValueError) as error:
+        raise InputError(f"An environment variable is wrong: {error.__cause__ or error}") from error
+    if bucket := os.environ.get("SCIANNOT_S3_BUCKET"):
+        from botocore.exceptions import BotoCoreError, ClientError
+
+        try:
+            default_storage.listdir("none")
+        except (BotoCoreError, ClientError, ValueError) as error:
+            raise InputError(f"The bucket {bucket} cannot be read: {error}") from error
 
 
 def migrate() -> None:
