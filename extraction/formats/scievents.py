@@ -221,11 +221,10 @@ def _nugget_extra(
     read: NuggetRecord, record: dict[str, Any], known: set[str], tokens: Sequence[str]
 ) -> dict[str, Any]:
     """Unknown keys, and `tokens` or `text` where they are not what the offsets give."""
-    words = [tokens[offset] for offset in read.offsets if 0 <= offset < len(tokens)]
+    size = len(tokens)
+    words = [tokens[offset] for offset in read.offsets if 0 <= offset < size]
     if not words or len(words) < len(read.offsets):
-        raise InputError(
-            f"{record.get('argument_type', 'the trigger')} {offsets_fault(read.offsets, len(tokens))}"
-        )
+        raise InputError(f"{record.get('argument_type', 'the trigger')} {offsets_fault(read.offsets, size)}")
     extra = _unknown(record, known)
     if record.get("tokens", words) != words:
         extra["tokens"] = record["tokens"]

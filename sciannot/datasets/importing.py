@@ -98,12 +98,16 @@ class Import:
         if schema != version.schema:
             version = new_version(schema, self._actor, version, note=f"Taken from {source.name}")
         stage, waiting = staging.Stage(source, version), Spool(Admitted)
-        for batch in batches(self._admitted(schema, source), staging.BATCH):
-            for each in batch:
+
+        def new() -> Iterator[staging.Packed]:
+            for each in self._admitted(schema, source):
                 if each.waiting:
                     waiting.add(each)
-            if not resumed:
-                stage.add([each for each in batch if not each.waiting])
+                elif not resumed:
+                    yield stage.pack(each)
+
+        for batch in batches(new(), staging.BATCH):
+            stage.add(batch)
         if not resumed:
             self._commit(source, version)
         staging.publish(source)

@@ -1,10 +1,12 @@
 """Keeping the index of mentions and full text true."""
 
-import struct
 from collections.abc import Sequence
+from io import BytesIO
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
+from xxhash import xxh3_64_digest
 
 from extraction import events as event_model
 from extraction.events import Argument, Event, statistics
@@ -29,40 +31,49 @@ class Line(NamedTuple):
     tokens: int
     covered: int
     kinds: bytes
+    hashes: bytes
     phrases: str
 
 
 class Indexer:
-    """Makes the lines of documents whose events are in the names of `version`."""
+    """Makes the lines of documents whose events are in the names of `version`.
+
+    A draft numbers labels in the order in which they were met, so that a batch's new ones are stored at once.
+    """
 
     def __init__(self, project: Project, version: SchemaVersion) -> None:
         self._project, self._version = project, version
+        self._met: dict[statistics.Label, int] = {}
         known = Label.objects.filter(project=project, schema=version).values_list("names", "pk")
         self._ids: dict[statistics.Label, int] = {tuple(names): pk for names, pk in known}
 
-    def lines(self, documents: Sequence[event_model.Document]) -> list[Line]:
-        kinds = [statistics.mention_kinds(document.events) for document in documents]
-        # Should two processes add the same label, both ids simply mean it.
-        new = list({kind[0] for each in kinds for kind in each} - self._ids.keys())
-        rows = [Label(project=self._project, schema=self._version, names=names) for names in new]
-        self._ids.update(zip(new, (row.pk for row in Label.objects.bulk_create(rows)), strict=True))
-        return list(map(self._line, documents, kinds))
-
-    def _line(self, document: event_model.Document, kinds: list[statistics.Kind]) -> Line:
-        ids = self._ids
+    def draft(self, document: event_model.Document) -> Line:
+        met, nuggets = self._met, mentions(document.events)
         numbers = [
-            ids[label] << LABEL_SHIFT | forms << FORMS_SHIFT | length & LENGTH_MASK
-            for label, forms, length in kinds
+            met.setdefault(label, len(met)) << LABEL_SHIFT | forms << FORMS_SHIFT | length & LENGTH_MASK
+            for label, forms, length in statistics.mention_kinds(document.events)
         ]
-        words = pieces(document.tokens if kinds else ())
-        phrases = [" ".join([words[offset] for offset in nugget]) for nugget in mentions(document.events)]
+        word = pieces(document.tokens if nuggets else ()).__getitem__
+        phrases = [" ".join(map(word, nugget)) for nugget in nuggets]
         return Line(
             len(document.sentences),
             len(document.tokens),
             statistics.covered_tokens(document.events),
-            struct.pack(f"<{len(numbers)}q", *numbers),
+            np.array(numbers, KIND).tobytes(),
+            b"".join(map(xxh3_64_digest, map(str.encode, phrases))),
             " \n ".join(["", *phrases, ""]).strip(" "),
         )
+
+    def lines(self, drafts: Sequence[Line]) -> list[Line]:
+        # Should two processes add the same label, both ids simply mean it.
+        new = [label for label in self._met if label not in self._ids]
+        rows = [Label(project=self._project, schema=self._version, names=names) for names in new]
+        self._ids.update(zip(new, (row.pk for row in Label.objects.bulk_create(rows)), strict=True))
+        ids = np.array([self._ids[label] for label in self._met], KIND)
+        kinds = np.frombuffer(b"".join(draft.kinds for draft in drafts), KIND)
+        labels, rest = np.divmod(kinds, 1 << LABEL_SHIFT)
+        stored = BytesIO((ids[labels] << LABEL_SHIFT | rest).astype(KIND).tobytes())
+        return [draft._replace(kinds=stored.read(len(draft.kinds))) for draft in drafts]
 
 
 def full_text(document: event_model.Document) -> str:
@@ -77,7 +88,8 @@ def index_document(document: Document) -> None:
     content = document.content
     if revision:
         content = msgspec.structs.replace(content, events=revision.events_under(project.schema))
-    [line] = Indexer(project, project.schema).lines([content])
+    indexer = Indexer(project, project.schema)
+    [line] = indexer.lines([indexer.draft(content)])
     submitted = document.state != Document.State.ACCEPTED
     annotator = revision.author_id if revision and submitted else document.annotator_id
     Entry(document=document, revision=revision, annotator_id=annotator, **line._asdict()).save()

@@ -29,8 +29,9 @@ class Entry(models.Model):
     sentences = models.PositiveIntegerField()
     tokens = models.PositiveIntegerField()
     covered = models.PositiveIntegerField()
-    # For each trigger and argument, a number (see `index.KIND`) and a line of words.
+    # For each trigger and argument, a number (see `index.KIND`), a hash of its words, and a line of them.
     kinds = models.BinaryField()
+    hashes = models.BinaryField()
     phrases = models.TextField()
 
 

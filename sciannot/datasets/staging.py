@@ -4,23 +4,42 @@ Until the first document is published, a failure removes them all; after that, i
 """
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from django.db import connection
 from django.db.models import Case, OuterRef, Q, Subquery, Value, When
 from django.utils import timezone
+from msgspec import Struct
 from msgspec.structs import replace
 
 from sciannot.corpus.models import Document, Revision, Source, Suggestion, pack_content, pack_events
 from sciannot.corpus.splits import draw_splits, give_split
 from sciannot.datasets.bulk import batches, insert, paced
 from sciannot.datasets.index import Indexer, Line, full_text, index_document
-from sciannot.datasets.intake import FINISHED, TRAINING_PREFIX, Admitted
+from sciannot.datasets.intake import FINISHED, TRAINING_PREFIX, Admitted, Outcome
 from sciannot.datasets.models import Entry, FullText
 from sciannot.projects.changes import changing
 from sciannot.schemas.models import SchemaVersion
 
 BATCH = 500
 State = Document.State
+_COLUMNS = ("doc_id", "text_hash", "n_tokens", "year", "title", "packed")
+
+
+class Packed(Struct, gc=False):
+    """A new document as it is stored. A batch of these is far smaller than one of whole documents."""
+
+    doc_id: str
+    text_hash: str
+    n_tokens: int
+    year: int | None
+    title: str
+    packed: bytes
+    events: bytes
+    outcome: Outcome
+    split: str | None
+    # Its draft line and its full text, unless it is for training only.
+    index: tuple[Line, str] | None
 
 
 class Stage:
@@ -30,63 +49,60 @@ class Stage:
         self._source, self._project, self._version = source, source.project, version
         self._indexer = Indexer(self._project, version)
 
-    def add(self, batch: Sequence[Admitted]) -> None:
-        source, now = self._source, timezone.now()
-        counted = [] if source.training_only else batch
-        shown = [
-            each.document if each.outcome in FINISHED else replace(each.document, events=())
-            for each in counted
-        ]
-        lines, texts = self._indexer.lines(shown), list(map(full_text, shown))
-        contents = [pack_content(each.document) for each in batch]
-        events = [pack_events(each.document.events) for each in batch]
-        names = [TRAINING_PREFIX * source.training_only + each.document.doc_id for each in batch]
+    def pack(self, each: Admitted) -> Packed:
+        document, training = each.document, self._source.training_only
+        shown = document if each.outcome in FINISHED else replace(document, events=())
+        return Packed(
+            TRAINING_PREFIX * training + document.doc_id,
+            each.text_hash,
+            len(document.tokens),
+            document.year,
+            document.title,
+            pack_content(document),
+            pack_events(document.events),
+            each.outcome,
+            each.split,
+            None if training else (self._indexer.draft(shown), full_text(shown)),
+        )
+
+    def add(self, batch: Sequence[Packed]) -> None:
+        indexed = [each.index for each in batch if each.index]
+        lines = self._indexer.lines([draft for draft, _ in indexed])
         with changing(self._project, None):
-            stamp = Document._meta.get_field("accepted_at").get_db_prep_save(now, connection)
-            insert(
-                Document(project=self._project, source=source, state=State.STAGED),
-                (
-                    "doc_id",
-                    "text_hash",
-                    "n_tokens",
-                    "year",
-                    "split",
-                    "gold",
-                    "accepted_at",
-                    "title",
-                    "packed",
-                ),
-                (
-                    (
-                        *(name, each.text_hash, len(each.document.tokens), each.document.year, split),
-                        *(each.outcome == "gold", stamp if each.outcome in FINISHED else None),
-                        *(each.document.title, content),
-                    )
-                    for each, name, split, content in zip(
-                        batch, names, self._splits(batch), contents, strict=True
-                    )
-                ),
-            )
-            by_name = dict(self._project.documents.filter(doc_id__in=names).values_list("doc_id", "pk"))
-            ids = [by_name[name] for name in names]
-            rows = list(zip(batch, zip(ids, events, strict=True), strict=True))
+            ids = self._insert_documents(batch)
+            rows = [(each.outcome, (pk, each.events)) for pk, each in zip(ids, batch, strict=True)]
             insert(
                 Revision(schema=self._version, kind=Revision.Kind.IMPORT),
                 ("document", "packed"),
-                (row for each, row in rows if each.outcome in (*FINISHED, "drafts")),
+                (row for outcome, row in rows if outcome in (*FINISHED, "drafts")),
             )
             insert(
                 Suggestion(schema=self._version),
                 ("document", "packed"),
-                (row for each, row in rows if each.outcome == "suggestions"),
+                (row for outcome, row in rows if outcome == "suggestions"),
             )
-            finished = [row[0] for each, row in rows if each.outcome in FINISHED]
+            finished = [pk for outcome, (pk, _) in rows if outcome in FINISHED]
             revisions = dict(Revision.objects.filter(document__in=finished).values_list("document", "pk"))
             entries = ((pk, revisions.get(pk), *line) for pk, line in zip(ids, lines, strict=False))
             insert(Entry(), ("document", "revision", *Line._fields), entries)
-            insert(FullText(), ("document", "words"), zip(ids, texts, strict=False))
+            insert(FullText(), ("document", "words"), zip(ids, (text for _, text in indexed), strict=False))
 
-    def _splits(self, batch: Sequence[Admitted]) -> list[str]:
+    def _insert_documents(self, batch: Sequence[Packed]) -> list[int]:
+        now = Document._meta.get_field("accepted_at").get_db_prep_save(timezone.now(), connection)
+        columns = attrgetter(*_COLUMNS)
+        insert(
+            Document(project=self._project, source=self._source, state=State.STAGED),
+            (*_COLUMNS, "split", "gold", "accepted_at"),
+            (
+                (*columns(each), split, each.outcome == "gold", now if each.outcome in FINISHED else None)
+                for each, split in zip(batch, self._splits(batch), strict=True)
+            ),
+        )
+        names = [each.doc_id for each in batch]
+        by_name = dict(self._project.documents.filter(doc_id__in=names).values_list("doc_id", "pk"))
+        return [by_name[name] for name in names]
+
+    def _splits(self, batch: Sequence[Packed]) -> list[str]:
         """The file's split; else, for finished work, a twin's or a new one. The caller holds the lock."""
         if self._source.training_only:
             return [each.split or "train" for each in batch]

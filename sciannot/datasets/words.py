@@ -2,14 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 from extraction.events.tokens import token_spans
 
 
 def pieces(words: Iterable[str]) -> list[str]:
     """Each word in lower case, with a space between its tokens."""
-    return list(map(_piece, words))
+    return list(map(_pieces.__getitem__, words))
 
 
 def spaced(text: str) -> str:
@@ -17,7 +16,17 @@ def spaced(text: str) -> str:
     return f" {' '.join(filter(None, pieces(text.split())))} "
 
 
-@lru_cache(maxsize=2**16)
-def _piece(word: str) -> str:
-    word = unicodedata.normalize("NFKC", word).casefold()
-    return word if word.isalnum() else " ".join(word[start:end] for start, end in token_spans(word))
+class _Pieces(dict[str, str]):
+    """Remembers the words met lately. An import looks up every word, and `lru_cache` takes twice as long."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= 2**16:
+            self.clear()
+        plain = unicodedata.normalize("NFKC", word).casefold()
+        if not plain.isalnum():
+            plain = " ".join(plain[start:end] for start, end in token_spans(plain))
+        self[word] = plain
+        return plain
+
+
+_pieces = _Pieces()

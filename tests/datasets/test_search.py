@@ -1,10 +1,13 @@
+import random
+from collections import Counter, defaultdict
+
 import pytest
 from msgspec.structs import replace
 
-from extraction.events import SCIEVENTS
+from extraction.events import SCIEVENTS, Argument, Document, Event
 from extraction.events.renames import Renames
 from extraction.formats.scievents import event_records
-from sciannot.datasets import selection
+from sciannot.datasets import consistency, multiset, selection
 from sciannot.datasets.importing import store_documents
 from sciannot.schemas.versions import new_version
 from tests.datasets.helpers import PARSER, PLAIN, TAGGER, paper, states
@@ -152,3 +155,33 @@ def test_examples_come_from_accepted_work_but_not_gold_twins_or_unfinished_work(
     for offsets in ("99", "-1", "a,b"):
         path = f"/api/assignments/{assignment['id']}/examples/"
         assert "from 0 to 9" in team.annotator.refused("GET", path, offsets=offsets)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_consistency_equals_a_plain_count_however_it_is_cut_up(team, monkeypatch, seed):
+    monkeypatch.setattr(selection, "_BATCH", 7)
+    monkeypatch.setattr(multiset, "_AT_ONCE", 20)
+    monkeypatch.setattr(consistency, "SHOWN", 5)
+    draw, seen = random.Random(seed), defaultdict(Counter)
+    documents = []
+    for number in range(40):
+        words, events = [f"w{draw.randrange(25)}" for _ in range(4)], []
+        for place in (0, 2):
+            code, role, kind = map(draw.choice, (["PRP", "WKS"], ["Content", "Target"], ["APP", "TAK"]))
+            events.append(Event(code, (place,), (Argument(role, (place + 1,), kind),)))
+            seen["event_type", words[place], None][code] += 1
+            seen["nugget_type", words[place + 1], None][kind] += 1
+            seen["role", words[place + 1], code][role] += 1
+        documents.append(Document.from_tokens(f"d{number}", words, sentences=[], events=tuple(events)))
+    store_documents(team.project, documents)
+
+    def minority(counts):
+        return counts.total() - max(counts.values())
+
+    report = team.director.get("consistency/")
+    for level, phrases in report["phrases"].items():
+        disputed = [minority(counts) for key, counts in seen.items() if key[0] == level and len(counts) > 1]
+        assert report["totals"][level] == len(disputed)
+        expected = [seen[level, phrase["words"], phrase["event_type"]] for phrase in phrases]
+        assert [{v["label"]: v["mentions"] for v in phrase["variants"]} for phrase in phrases] == expected
+        assert list(map(minority, expected)) == sorted(disputed, reverse=True)[:5]

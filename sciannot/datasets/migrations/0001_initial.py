@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                 ('tokens', models.PositiveIntegerField()),
                 ('covered', models.PositiveIntegerField()),
                 ('kinds', models.BinaryField()),
+                ('hashes', models.BinaryField()),
                 ('phrases', models.TextField()),
                 ('annotator', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('revision', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpus.revision')),
