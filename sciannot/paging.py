@@ -24,7 +24,10 @@ class Page(Struct, Generic[_Row]):
 
 def one_page(rows: QuerySet[_Model], page: int) -> tuple[int, QuerySet[_Model]]:
     """How many rows there are, and those of one page."""
+    return rows.count(), rows_on_page(rows, page)
+
+
+def rows_on_page(rows: QuerySet[_Model], page: int) -> QuerySet[_Model]:
     # Skipping ids in an index is much cheaper than skipping whole, joined rows.
     ids = list(rows.values_list("pk", flat=True)[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
-    chosen = rows.model._default_manager.filter(pk__in=ids).order_by(*rows.query.order_by)
-    return rows.count(), chosen
+    return rows.model._default_manager.filter(pk__in=ids).order_by(*rows.query.order_by)

@@ -87,7 +87,8 @@ DATABASES: dict[str, Any] = {
             # A deferred transaction that starts to write fails at once, instead of waiting for the lock.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Pages of twice the usual size hold a whole document, which speeds up imports and searches.
+            "init_command": "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         },
     }
 }

@@ -10,6 +10,7 @@ from extraction.events import Event, Schema
 from extraction.gcn import settings as detector
 from sciannot.corpus.models import Revision
 from sciannot.jobs.models import Job
+from sciannot.prepared import prepared
 from sciannot.projects.models import Project
 from sciannot.schemas.models import SchemaVersion
 
@@ -143,8 +144,15 @@ def preferences_of(project: Project) -> Preferences:
 
 def active_version(project: Project) -> ModelVersion | None:
     """The version in use, unless the schema has left it behind."""
-    version = project.model_versions.filter(active=True).first()
-    return version if version and not version.misfit else None
+    for version in _active(project.pk):
+        version.project = project
+        return None if version.misfit else version
+    return None
+
+
+@prepared
+def _active(project_id: int) -> models.QuerySet[ModelVersion]:
+    return ModelVersion.objects.filter(project=project_id, active=True)
 
 
 def suggesting_version(project: Project) -> ModelVersion | None:

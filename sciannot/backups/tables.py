@@ -21,7 +21,8 @@ Table = type[Model]
 
 _BATCH = 500
 # Logins are signed with a key that stays behind, and a worker's row only says that it is alive.
-_TRANSIENT = {"sessions.Session", "jobs.Worker"}
+# The census counts the documents again as they are loaded.
+_TRANSIENT = {"sessions.Session", "jobs.Worker", "corpus.Census"}
 
 
 def applied_migrations() -> list[Migration]:

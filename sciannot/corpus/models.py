@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from extraction import events as event_model
 from extraction.events import Event, implicit_links
+from sciannot.projects.models import Project
 from sciannot.schemas.models import SchemaVersion
 from sciannot.schemas.versions import upgraded
 
@@ -48,13 +49,15 @@ class Document(models.Model):
         STAGED = "staged", "Being imported"
 
     COUNTED = [state for state in State if state not in ("training", "staged")]
+    UNCOUNTED = [State.TRAINING, State.STAGED]
+    """To select the counted, exclude these: SQLite would look up each counted state in turn."""
 
     class Split(models.TextChoices):
         TRAIN = "train"
         DEV = "dev"
         TEST = "test"
 
-    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="documents")
+    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="documents", db_index=False)
     source = models.ForeignKey(Source, models.CASCADE, null=True, related_name="documents")
     doc_id = models.CharField(max_length=500)
     text_hash = models.CharField(max_length=32)
@@ -86,6 +89,7 @@ class Document(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "doc_id"], name="one_document_per_id")]
         indexes = [
+            models.Index(fields=["project", "id", "state", "split", "year"], name="document_list"),
             models.Index(fields=["project", "state", "-priority", "id"], name="document_queue"),
             models.Index(
                 fields=["project", "state", "gold", "accepted_at", "inspected", "annotator"],
@@ -101,6 +105,23 @@ class Document(models.Model):
     def content(self) -> event_model.Document:
         """The text, tokens and metadata, without events."""
         return _content.decode(self.packed)
+
+
+class Census(models.Model):
+    """How many of a project's documents are in one state. Only the migration's triggers write to it."""
+
+    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="+", db_index=False)
+    state = models.CharField(max_length=12, choices=Document.State)
+    documents = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "state"], name="one_census_per_state")]
+
+
+def count_documents(project: Project, *states: str) -> int:
+    """As fast in a large project as in a small one."""
+    counts = Census.objects.filter(project=project).values_list("state", "documents")
+    return sum(documents for state, documents in counts if state in states)
 
 
 class Annotation(models.Model):
@@ -141,8 +162,13 @@ class Revision(Annotation):
     kind = models.CharField(max_length=14, choices=Kind)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     suggestion = models.ForeignKey(Suggestion, models.SET_NULL, null=True, related_name="+")
-    # By event id, "accepted" or "edited" for each event that began as part of `suggestion`. Others were typed.
+    # By event id, "accepted" or "edited" for each event that began as part of `suggestion`, and "completed" for
+    # one whose trigger a person marked and that a model helped to fill. Others were typed.
     origins = models.JSONField(default=dict)
+
+    @property
+    def completed(self) -> list[str]:
+        return [name for name, origin in self.origins.items() if origin == "completed"]
 
     def exported(self, version: SchemaVersion) -> tuple[Event, ...]:
         """The events as a file holds them: as imported, or with ids only where a link needs them."""

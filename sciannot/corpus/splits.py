@@ -1,4 +1,7 @@
+from django.db.models import QuerySet
+
 from sciannot.corpus.models import Document
+from sciannot.prepared import prepared
 from sciannot.projects.draws import draw
 from sciannot.projects.models import Project
 
@@ -13,6 +16,11 @@ def draw_splits(project: Project, count: int) -> list[str]:
 def give_split(document: Document) -> None:
     """Set `split` if it is empty: a twin's, or else a new one. The caller holds the lock, and saves."""
     if not document.split:
-        twins = Document.objects.filter(project=document.project, text_hash=document.text_hash)
-        known = twins.exclude(split="").values_list("split", flat=True)[:1]
-        document.split = (known or draw_splits(document.project, 1))[0]
+        known = _split_of_twin(document.project_id, document.text_hash)
+        [document.split] = known[0] if known else draw_splits(document.project, 1)
+
+
+@prepared
+def _split_of_twin(project_id: int, text_hash: str) -> QuerySet[Document, tuple[str]]:
+    twins = Document.objects.filter(project=project_id, text_hash=text_hash)
+    return twins.exclude(split="").values_list("split")[:1]

@@ -36,12 +36,13 @@ def entries(project: Project, filters: Filters, default_state: str) -> QuerySet[
         raise InputError(f"There is no state {state}. The states are {', '.join(Document.COUNTED)} and any.")
     conditions = {
         "document__project": project,
-        "document__state__in": Document.COUNTED if state == ANY_STATE else [state],
+        "document__state": None if state == ANY_STATE else state,
         "document__split": filters.split,
         "document__year": filters.year,
         "annotator__username": filters.annotator,
     }
-    return Entry.objects.filter(**{key: value for key, value in conditions.items() if value is not None})
+    chosen = Entry.objects.filter(**{key: value for key, value in conditions.items() if value is not None})
+    return chosen.exclude(document__state__in=Document.UNCOUNTED) if state == ANY_STATE else chosen
 
 
 def columns(chosen: QuerySet[Entry], *fields: str) -> Iterator[list[tuple[Any, ...]]]:

@@ -7,12 +7,12 @@ from typing import Any
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from extraction.errors import InputError
 from sciannot.accounts.models import User
 from sciannot.api import Access
+from sciannot.prepared import prepared
 from sciannot.projects.models import DIRECTOR, Member, Project
 
 PRESENT = Q(director=True) | Q(inspector=True) | Q(annotator=True)
@@ -25,9 +25,19 @@ def projects_for_user(user: User) -> QuerySet[Project]:
     return Project.objects.filter(pk__in=Member.objects.filter(PRESENT, user=user).values("project"))
 
 
+@prepared
+def _members(project_id: int, user_id: int) -> QuerySet[Member]:
+    return Member.objects.filter(project=project_id, user=user_id)
+
+
+@prepared
+def _projects(slug: str) -> QuerySet[Project]:
+    return Project.objects.select_related("schema").filter(slug=slug)
+
+
 def membership(project: Project, user: User) -> Member | None:
     if not project.viewer or project.viewer[0] != user.pk:
-        project.viewer = (user.pk, next(iter(Member.objects.filter(project=project, user=user)), None))
+        project.viewer = (user.pk, next(iter(_members(project.pk, user.pk)), None))
     return project.viewer[1]
 
 
@@ -50,9 +60,10 @@ def require(project: Project, actor: User | None, *roles: str) -> None:
 
 def access_project(user: User, slug: str, *roles: str) -> Project:
     """The project, for a holder of one of `roles`; with none given, for any member."""
-    project = get_object_or_404(Project.objects.select_related("schema"), slug=slug)
-    require(project, user, *roles)
-    return project
+    for project in _projects(slug):
+        require(project, user, *roles)
+        return project
+    raise Http404
 
 
 def project_named(slug: str) -> Project:

@@ -9,6 +9,7 @@ import click
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from waitress.channel import HTTPChannel
 
 from extraction.errors import InputError
 from sciannot.accounts.links import first_account_link
@@ -16,6 +17,13 @@ from sciannot.jobs.broker import reset_embedded_broker
 from sciannot.server.home import sole_use
 from sciannot.server.supervisor import supervised_workers
 from sciannot.server.uploads import LARGEST_REQUEST
+
+
+class _Channel(HTTPChannel):
+    def writable(self) -> bool:
+        # While a thread is sending, waitress's own loop would spin, and keep the interpreter from that thread.
+        with self.outbuf_lock:
+            return super().writable()
 
 
 def serve(host: str, port: int, *, demo: bool) -> None:
@@ -39,10 +47,12 @@ def serve(host: str, port: int, *, demo: bool) -> None:
                 threads=8,
                 connection_limit=1000,
                 asyncore_use_poll=True,
+                recv_bytes=2**18,
                 max_request_body_size=LARGEST_REQUEST,
                 clear_untrusted_proxy_headers=not settings.PUBLIC_URL,
                 ident="SciAnnot",
             )
+            server.channel_class = _Channel
             announce(address)
             threading.Thread(target=server.run, daemon=True).start()
             stop.wait()

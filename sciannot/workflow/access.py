@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404
 
 from sciannot.accounts.models import User
+from sciannot.prepared import prepared
 from sciannot.projects.access import require, roles_of
 from sciannot.projects.changes import changing
 from sciannot.projects.models import ANNOTATOR, DIRECTOR, INSPECTOR, Project
@@ -39,8 +41,13 @@ def require_owner(assignment: Assignment, user: User) -> None:
     require(assignment.project, user, ROLE_FOR[assignment.task])
 
 
+@prepared
+def _assignments(pk: int) -> QuerySet[Assignment]:
+    return Assignment.objects.select_related("project__schema", "document").filter(pk=pk)
+
+
 def _find(pk: int) -> Assignment:
-    for assignment in Assignment.objects.select_related("project__schema", "document").filter(pk=pk):
+    for assignment in _assignments(pk):
         assignment.document.project = assignment.project
         return assignment
     raise Http404

@@ -4,7 +4,8 @@ from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
 from msgspec import Struct
 
 from sciannot.accounts.models import User
-from sciannot.corpus.models import Document
+from sciannot.corpus.models import Document, count_documents
+from sciannot.prepared import prepared
 from sciannot.projects.access import membership, require
 from sciannot.projects.changes import changing
 from sciannot.projects.draws import chance
@@ -37,7 +38,7 @@ def next_assignment(project: Project, user: User, task: str) -> Assignment | Non
 
 
 def current_assignment(project: Project, user: User, task: str) -> Assignment | None:
-    rows = _unfinished(project, user, task).values_list("state", "version", "pk")
+    rows = _unfinished(project.pk, user.pk, task)
     ranked = [(state != State.RETURNED, version == 0, pk) for state, version, pk in rows]
     if not ranked:
         return None
@@ -46,28 +47,39 @@ def current_assignment(project: Project, user: User, task: str) -> Assignment | 
     return assignment
 
 
-def _unfinished(project: Project, user: User, task: str) -> QuerySet[Assignment]:
-    return project.assignments.filter(state__in=Assignment.EDITABLE, task=task, user=user)
+@prepared
+def _unfinished(project_id: int, user_id: int, task: str) -> QuerySet[Assignment, tuple[str, int, int]]:
+    theirs = Assignment.objects.filter(project=project_id, task=task, user=user_id)
+    return theirs.filter(state__in=Assignment.EDITABLE).values_list("state", "version", "pk")
 
 
 def pool(project: Project, user: User) -> QuerySet[Document]:
     """The queued documents that this person may be given, in the order of the queue."""
-    theirs = Assignment.objects.filter(Q(seat__isnull=False) | Q(state=State.SKIPPED), user=user)
-    queued = project.documents.filter(state=Document.State.QUEUED)
+    return _pool(project.documents.all(), user.pk)
+
+
+def _pool(documents: QuerySet[Document], user_id: int) -> QuerySet[Document]:
+    theirs = Assignment.objects.filter(Q(seat__isnull=False) | Q(state=State.SKIPPED), user=user_id)
+    queued = documents.filter(state=Document.State.QUEUED)
     return queued.filter(~Exists(theirs.filter(document=OuterRef("pk")))).order_by("-priority", "id")
+
+
+@prepared
+def _head_of_pool(project_id: int, user_id: int) -> QuerySet[Document]:
+    return _pool(Document.objects.filter(project=project_id), user_id)[:1]
 
 
 def _claim_annotation(project: Project, user: User) -> Assignment | None:
     if not gets_official_work(project, user):
         return qualification.next_practice(project, user)
-    document = pool(project, user).first() if project.shared_queue else None
-    if document is None:
+    if not (project.shared_queue and (head := _head_of_pool(project.pk, user.pk))):
         return None
     if chance(project, f"check {user.pk}", project.check_rate) and (
         gold := qualification.unseen_gold(project, user).first()
     ):
         return new_assignment(gold, user, Task.ANNOTATE, Draft(), purpose=Purpose.CHECK)
-    return hand_out(document, user)
+    head[0].project = project
+    return hand_out(head[0], user)
 
 
 def _inspectable(project: Project, user: User) -> QuerySet[Assignment]:
@@ -110,7 +122,7 @@ class Waiting(Struct):
 def waiting_for(project: Project, user: User, task: str) -> Waiting:
     if project.archived:
         return Waiting(0, 0, "The project is archived.")
-    own = list(_unfinished(project, user, task).values_list("state", flat=True))
+    own = [state for state, _, _ in _unfinished(project.pk, user.pk, task)]
     free, reason = _FREE[task](project, user)
     return Waiting(len(own) + free, own.count(State.RETURNED), "" if own or free else reason)
 
@@ -121,7 +133,7 @@ def _free_annotations(project: Project, user: User) -> tuple[int, str]:
         return qualification.practice_left(project, member) if member else (0, "You are no annotator here.")
     if not project.shared_queue:
         return 0, "Directors assign each document in this project, and none is assigned to you now."
-    queued = project.documents.filter(state=Document.State.QUEUED).count()
+    queued = count_documents(project, Document.State.QUEUED)
     theirs = project.assignments.filter(
         Q(seat__isnull=False) | Q(state=State.SKIPPED),
         state__in=[*Assignment.LIVE, State.SKIPPED],
@@ -141,7 +153,7 @@ def _free_annotations(project: Project, user: User) -> tuple[int, str]:
             f" A claim left idle for {project.claim_hours} hours comes back." if project.claim_hours else ""
         )
         return 0, f"{_documents(held)} still with other annotators.{expiry}"
-    if not project.documents.filter(state__in=Document.COUNTED).exists():
+    if not count_documents(project, *Document.COUNTED):
         return 0, "The project has no documents yet. A director must import some."
     if project.assignments.filter(state=State.SUBMITTED, task=Task.ANNOTATE, user=user).exists():
         return 0, "Every document has been labelled. Some of yours await review and may come back to you."

@@ -1,7 +1,10 @@
 """A document's state, which follows from its assignments, its cases and its accepted revision."""
 
+from django.db.models import QuerySet
+
 from sciannot.corpus.models import Document
 from sciannot.corpus.revisions import listeners
+from sciannot.prepared import prepared
 from sciannot.workflow.models import Assignment, Case, Purpose, Task
 from sciannot.workflow.visibility import UNDER_REVIEW
 
@@ -26,13 +29,24 @@ def refresh(document: Document, *, revised: bool = False, state: State | None = 
             listener(document)
 
 
-def derived_state(document: Document) -> State:
-    if document.cases.filter(settled_at=None, kind__in=Case.HOLDS_DOCUMENT).exists():
-        return State.ADJUDICATING
-    work = document.assignments.filter(
-        purpose__in=[Purpose.OFFICIAL, Purpose.PILOT], state__in=Assignment.LIVE
+@prepared
+def _holding_cases(document_id: int) -> QuerySet[Case, tuple[int]]:
+    cases = Case.objects.filter(document=document_id, settled_at=None, kind__in=Case.HOLDS_DOCUMENT)
+    return cases.values_list("pk")
+
+
+@prepared
+def _live_work(document_id: int) -> QuerySet[Assignment, tuple[str, str, str, int | None]]:
+    work = Assignment.objects.filter(
+        document=document_id, purpose__in=[Purpose.OFFICIAL, Purpose.PILOT], state__in=Assignment.LIVE
     )
-    live = list(work.values_list("purpose", "task", "state", "seat"))
+    return work.values_list("purpose", "task", "state", "seat")
+
+
+def derived_state(document: Document) -> State:
+    if _holding_cases(document.pk):
+        return State.ADJUDICATING
+    live = _live_work(document.pk)
     if any(purpose == Purpose.PILOT for purpose, *_ in live):
         return State.PILOT
     if document.accepted_id:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from sciannot.corpus.models import Document
+from sciannot.corpus.models import Document, count_documents
 from sciannot.workflow.models import Assignment
 from sciannot.workflow.states import derived_state
 
@@ -11,6 +11,8 @@ def check_invariants(project, total):
     project.refresh_from_db()
     documents = list(project.documents.prefetch_related("assignments__subject").defer("packed"))
     assert len(documents) == total, "a document is lost"
+    states = Counter(document.state for document in documents)
+    assert states == Counter({state: count_documents(project, state) for state in Document.State.values})
     members = {member.user_id: member for member in project.members.all()}
     for document in documents:
         live = [work for work in document.assignments.all() if work.state in Assignment.LIVE]

@@ -2,6 +2,31 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+ONE_MORE = (
+    "INSERT INTO corpus_census (project_id, state, documents) VALUES (new.project_id, new.state, 1)"
+    " ON CONFLICT (project_id, state) DO UPDATE SET documents = corpus_census.documents + 1;"
+)
+ONE_FEWER = (
+    "UPDATE corpus_census SET documents = documents - 1 WHERE project_id = old.project_id AND state = old.state;"
+)
+# SQLite drops these triggers whenever a migration rebuilds corpus_document.
+CENSUS = {
+    "corpus_census_added": ("INSERT", ONE_MORE),
+    "corpus_census_moved": ("UPDATE OF state", ONE_FEWER + ONE_MORE),
+    "corpus_census_removed": ("DELETE", ONE_FEWER),
+}
+
+
+def add_census_triggers(apps, editor):
+    for name, (event, action) in CENSUS.items():
+        trigger = f"CREATE TRIGGER {name} AFTER {event} ON corpus_document FOR EACH ROW"
+        if editor.connection.vendor == "sqlite":
+            editor.execute(f"{trigger} BEGIN {action} END")
+        else:
+            body = f"$$ BEGIN {action} RETURN NULL; END $$ LANGUAGE plpgsql"
+            editor.execute(f"CREATE OR REPLACE FUNCTION {name}() RETURNS trigger AS {body}")
+            editor.execute(f"{trigger} EXECUTE FUNCTION {name}()")
+
 
 class Migration(migrations.Migration):
 
@@ -33,7 +58,7 @@ class Migration(migrations.Migration):
                 ('title', models.TextField(default='')),
                 ('packed', models.BinaryField()),
                 ('annotator', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='projects.project')),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='projects.project')),
             ],
         ),
         migrations.CreateModel(
@@ -101,6 +126,22 @@ class Migration(migrations.Migration):
             name='suggestion',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='corpus.suggestion'),
         ),
+        migrations.CreateModel(
+            name='Census',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('queued', 'In the queue'), ('annotating', 'Being annotated'), ('submitted', 'Awaiting inspection'), ('inspecting', 'Being inspected'), ('returned', 'Returned'), ('adjudicating', 'With the directors'), ('pilot', 'In a pilot round'), ('accepted', 'Accepted'), ('archived', 'Set aside'), ('training', 'For training only'), ('staged', 'Being imported')], max_length=12)),
+                ('documents', models.BigIntegerField()),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='projects.project')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('project', 'state'), name='one_census_per_state')],
+            },
+        ),
+        migrations.AddIndex(
+            model_name='document',
+            index=models.Index(fields=['project', 'id', 'state', 'split', 'year'], name='document_list'),
+        ),
         migrations.AddIndex(
             model_name='document',
             index=models.Index(fields=['project', 'state', '-priority', 'id'], name='document_queue'),
@@ -117,4 +158,5 @@ class Migration(migrations.Migration):
             model_name='document',
             constraint=models.UniqueConstraint(fields=('project', 'doc_id'), name='one_document_per_id'),
         ),
+        migrations.RunPython(add_census_triggers, migrations.RunPython.noop),
     ]

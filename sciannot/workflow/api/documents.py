@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 
 from sciannot.accounts.models import User
 from sciannot.api import Id, Line, Text, endpoint
-from sciannot.corpus.models import Document
-from sciannot.paging import Page, PageNumber, one_page
+from sciannot.corpus.models import Document, count_documents
+from sciannot.paging import Page, PageNumber, rows_on_page
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow import assigning, documents
@@ -53,7 +53,8 @@ _MARKS = {
 @endpoint("GET", directing)
 def list_documents(project: Project, query: DocumentFilter) -> Page[DocumentRow]:
     states = [state for state in Document.COUNTED if query.state in ("", state)]
-    found = project.documents.filter(_MARKS[query.mark], state__in=states)
+    wanted = Q(state__in=states) if query.state else ~Q(state__in=Document.UNCOUNTED)
+    found = project.documents.filter(_MARKS[query.mark], wanted)
     if query.split:
         found = found.filter(split=query.split)
     if query.q:
@@ -61,7 +62,9 @@ def list_documents(project: Project, query: DocumentFilter) -> Page[DocumentRow]
     if query.person is not None:
         theirs = project.assignments.filter(user=query.person, task=Task.ANNOTATE).exclude(state="released")
         found = found.filter(pk__in=theirs.values("document"))
-    count, page = one_page(found.order_by("id"), query.page)
+    only_by_state = query == DocumentFilter(query.state, page=query.page)
+    count = count_documents(project, *states) if only_by_state else found.count()
+    page = rows_on_page(found.order_by("id"), query.page)
     rows = {}
     for row in page.values(*DocumentRow.__struct_fields__[:-1], "annotator__username"):
         annotator = row.pop("annotator__username")

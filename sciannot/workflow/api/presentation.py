@@ -1,10 +1,13 @@
 """An assignment as its reader may see it. Nothing blind, withheld or gold gets in here unearned."""
 
+from django.db.models import QuerySet
+
 from extraction.events import diff, explicit_links
 from extraction.formats.scievents import argument_record, event_records
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Revision
 from sciannot.corpus.revisions import suggested_events
+from sciannot.prepared import prepared
 from sciannot.workflow import hooks
 from sciannot.workflow.adjudication import merged, versions_of
 from sciannot.workflow.api.shapes import (
@@ -43,7 +46,6 @@ _STATE_NOTICES: dict[str, str] = {
 def describe(assignment: Assignment, reader: User) -> AssignmentView:
     project, content, draft = assignment.project, assignment.document.content, read_draft(assignment)
     tokens = content.tokens
-    asked = Case.objects.filter(assignment=assignment, kind=Case.Kind.QUESTION)
     view = AssignmentView(
         id=assignment.pk,
         task=assignment.task,
@@ -70,13 +72,18 @@ def describe(assignment: Assignment, reader: User) -> AssignmentView:
         comments=draft.comments,
         minor=draft.minor,
         disputes=draft.disputes,
-        questions=[question(case) for case in asked.order_by("id")],
+        questions=[question(case) for case in _questions(assignment.pk)],
         return_threshold=project.return_threshold,
     )
     _ADDITIONS[assignment.task](view, assignment)
     if assignment.user_id != reader.pk:
         view.notice = f"The work of {assignment.user.username}, read-only."
     return view
+
+
+@prepared
+def _questions(assignment_id: int) -> QuerySet[Case]:
+    return Case.objects.filter(assignment=assignment_id, kind=Case.Kind.QUESTION).order_by("id")
 
 
 def question(case: Case) -> Question:
