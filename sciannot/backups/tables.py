@@ -83,10 +83,28 @@ def rebuilt(migrations: Sequence[Migration]) -> Iterator[list[Table]]:
     executor.migrate([], [(step, back) for step, back in steps if (step.app_label, step.name) in migrations])
     tables = tables_after(migrations)
     with transaction.atomic(), connection.cursor() as cursor:
-        yield tables
+        with _census_afterwards():
+            yield tables
         for statement in connection.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(statement)
     connection.cursor().execute("ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint")
+
+
+@contextmanager
+def _census_afterwards() -> Iterator[None]:
+    """In one transaction of PostgreSQL, each update of a row takes longer than the last, so count only once."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE corpus_document DISABLE TRIGGER USER")
+        yield
+        connection.check_constraints()  # no table can be altered while checks of it are pending
+        cursor.execute("ALTER TABLE corpus_document ENABLE TRIGGER USER")
+        cursor.execute(
+            "INSERT INTO corpus_census (project_id, state, documents)"
+            " SELECT project_id, state, count(*) FROM corpus_document GROUP BY project_id, state"
+        )
 
 
 def _drop_tables() -> None:
