@@ -110,6 +110,17 @@ def test_the_model_reads_5000_tokens_to_their_end(load, model_zip):
     assert "limit is 5,000" in send(load, "predict/", json={"text": text + "word " * 15}).json()["detail"]
 
 
+def test_an_uploaded_model_runs_no_code(load, model_zip, tmp_path):
+    files = members(model_zip) | {"own.py": f"open({str(tmp_path / 'ran')!r}, 'w')"}
+    classes = {"AutoConfig": "own.Config", "AutoModel": "own.Model", "AutoTokenizer": ["own.Tokenizer"] * 2}
+    for name in ("config.json", "tokenizer_config.json"):
+        files[name] = json.dumps(json.loads(files[name]) | {"model_type": "own", "auto_map": classes})
+    content = packed("own.py", 0, files["own.py"].encode(), others=files)
+    job = ended(load, send(load, "models/upload/", files={"file": content}))
+    assert job["state"] == "failed" and "unexpected" not in job["error"], job
+    assert not (tmp_path / "ran").exists()
+
+
 def test_a_file_of_1_gb_is_imported_and_one_byte_more_is_refused(load, tmp_path):
     def sent(size):
         with (tmp_path / "form").open("w+b") as form:
