@@ -22,7 +22,7 @@ class UnknownFormat(InputError):
     """A file that is none of ours. Inside a folder or archive it is passed over."""
 
 
-class EmptyFile(UnknownFormat):
+class NoRecords(UnknownFormat):
     """A file without records. It is passed over even if it was named, as `corpus/*` names every file."""
 
 
@@ -39,7 +39,7 @@ _SIGNATURES = {
 
 def detect(file: File, options: Options) -> Format:
     if text.is_companion(file):
-        raise EmptyFile("it belongs to no document")
+        raise NoRecords("it belongs to no document")
     start = file.start(8)
     if start.startswith(b"PK\x03\x04"):
         if xlsx.is_workbook(file):
@@ -53,7 +53,7 @@ def detect(file: File, options: Options) -> Format:
         line = head.count("\n", 0, head.index("\0")) + 1
         raise UnknownFormat(f"it is not a text file: line {line} holds a NUL character")
     if not head.strip() and file.size < 1000:
-        raise EmptyFile("it is empty")
+        raise NoRecords("it is empty")
     for each in (
         json_records,
         anthology,

@@ -68,8 +68,8 @@ class File:
         """The start of the text."""
         return self.start(_HEAD_BYTES).decode(self.encoding, "replace")
 
-    def undecodable_line(self, encoding: str) -> str:
-        with io.TextIOWrapper(self.opener(), encoding, "replace") as lines:
+    def undecodable_line(self) -> str:
+        with io.TextIOWrapper(self.opener(), self.encoding, "replace") as lines:
             return next((f"line {number}" for number, line in enumerate(lines, 1) if "\ufffd" in line), "")
 
     @property

@@ -14,6 +14,7 @@ from extraction.formats.records import Abstract, Entries, LeftOut, Options, Pars
 from extraction.formats.scievents import document_from_record
 
 NAME = "JSON"
+_SCIEVENTS_KEYS = ("abstract", "doc_id", "title", "venue", "publication_year")
 
 
 def matches(head: str) -> bool:
@@ -34,7 +35,9 @@ def read(file: File, source: Source, options: Options) -> Entries:
 
 
 def _unwrapped(place: str, value: Any, options: Options) -> Iterator[tuple[str, Any]]:
-    """The records of `{"data": [...]}`, as web APIs answer; otherwise the value itself."""
+    """The records of `{"data": [...]}`, as web APIs answer, or of columns; otherwise the value itself."""
+    if isinstance(value, dict) and (rows := _transposed(value, options)):
+        return ((f"row {number}", row) for number, row in enumerate(rows, 1))
     if isinstance(value, dict) and not _is_record(value, options):
         lists = [
             (key, inner)
@@ -44,6 +47,20 @@ def _unwrapped(place: str, value: Any, options: Options) -> Iterator[tuple[str, 
         if lists:
             return ((f"{key} {number}", each) for key, inner in lists for number, each in enumerate(inner, 1))
     return iter([(place, value)])
+
+
+def _transposed(value: dict[str, Any], options: Options) -> list[dict[str, Any]]:
+    """The rows of `{"title": [...], "abstract": [...]}`. An abstract may also be a list of sentences."""
+    if not all(isinstance(each, list | dict) for each in value.values()):
+        return []
+    fields = choose_columns(value, options)
+    if "abstract" not in fields or len(fields) == 1 < len(value):
+        return []
+    columns = {key: each if isinstance(each, dict) else dict(enumerate(each)) for key, each in value.items()}
+    abstracts = columns[fields["abstract"][0]]
+    if any(isinstance(each, dict) for each in abstracts.values()) or len(set(map(len, columns.values()))) > 1:
+        return []
+    return [{key: column.get(row) for key, column in columns.items()} for row in abstracts]
 
 
 def _is_record(value: Any, options: Options) -> bool:
@@ -62,6 +79,10 @@ def _entry(place: str, record: Any, source: Source, options: Options) -> Abstrac
         return Parsed(place, textee.document_from_record(record, source))
     if "events" in record or isinstance(record.get("document"), list):
         source.format = "SciEvents JSON"
+        if not all(key in record for key in _SCIEVENTS_KEYS):
+            found = abstract_from(place, record, choose_columns(record, options))
+            fields = found.text, found.doc_id, found.title, found.venue, found.year
+            record = dict(zip(_SCIEVENTS_KEYS, fields, strict=True)) | record
         default_id = (
             "" if record.get("doc_id") else text_id(str(record.get("abstract") or record.get("document")))
         )

@@ -3,7 +3,9 @@
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
@@ -15,18 +17,17 @@ from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Document, Schema
 from extraction.formats import brat, text
 from extraction.formats.choices import check_applied, check_options
-from extraction.formats.detection import EmptyFile, UnknownFormat, detect
+from extraction.formats.detection import NoRecords, UnknownFormat, detect
 from extraction.formats.files import STANDOFF_SUFFIXES, File, find_files
 from extraction.formats.records import Abstract, Entries, LeftOut, Options, Parsed, Source, text_id
 from extraction.formats.report import Report
+from extraction.formats.split_names import folders_with_splits, named_split
 
 __all__ = ["Options", "Reading", "Record", "read"]
 
-_SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(
-    ("dev", "devel", "val", "valid", "validation"), "dev"
+_NO_ABSTRACT = re.compile(
+    r"\[?(no abstract( available)?|abstract not available)\.?\]?|n/?a|null|none|nan|\W*", re.IGNORECASE
 )
-_NO_ABSTRACT = re.compile(r"\[?no abstract( available)?\.?\]?|n/?a|null|none|nan|\W*", re.IGNORECASE)
-_ENCODING_NAMES = {"utf-8-sig": "UTF-8", "cp1252": "Windows-1252"}
 
 
 class Record(Struct):
@@ -49,7 +50,7 @@ class Reading:
         self.size = sum(file.size for file in files)
         self._files, self._options, self._schema = files, options, schema
         self._folders: dict[tuple[PurePosixPath, str], Source] = {}
-        self._stems: set[str] = set()
+        self._stems = Counter[str]()
         self._current: File | None = None
         self._source = Source("")
         self._finished = 0
@@ -79,13 +80,15 @@ class Reading:
                 if not isinstance(entry, LeftOut):
                     entry = _checked(entry)
                 if isinstance(entry, LeftOut):
-                    entry.file = str(file.name)
+                    entry.file = entry.file or str(file.name)
                     if entry.broken and not self._options.skip_broken:
                         raise InputError(str(entry))
                     self.report.left_out.append(entry)
                 else:
                     self._source.documents += 1
-                    self._source.annotated |= bool(entry.document.events)
+                    if entry.document.events and not self._source.annotated:
+                        self._source.annotated = True
+                        self._source.split, _ = named_split(PurePosixPath(self._source.name))
                     yield Record(entry.document, self._source, str(file.name), entry.place)
             self._current = None
             self._finished += sum(each.size for each in (file, *annotations))
@@ -96,15 +99,11 @@ class Reading:
         try:
             yield from self._brat(file, annotations) if annotations else self._single(file)
         except UnknownFormat as error:
-            yield LeftOut("", str(error), broken=file.named and not isinstance(error, EmptyFile))
+            yield LeftOut("", str(error), broken=file.named and not isinstance(error, NoRecords))
         except InputError as error:
             yield LeftOut("", f"{error}", broken=True)
         except UnicodeError:
-            yield LeftOut(
-                file.undecodable_line(file.encoding),
-                f"it is not valid {_encoding_name(file)}; name its encoding",
-                broken=True,
-            )
+            yield _undecodable(next((each for each in annotations if each.undecodable_line()), file))
         except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError) as error:
             yield LeftOut("", f"the archive is damaged or packed in an unknown way ({error})", broken=True)
 
@@ -114,20 +113,17 @@ class Reading:
             return
         format_ = detect(file, self._options)
         if format_ is text:
-            if text.is_companion(file):
-                yield LeftOut("", "it belongs to no document")
-            else:
-                self._use_folder(file, text.NAME)
-                yield from text.read(file, self._source, self._options, self._file_id(file))
+            self._use_folder(file, text.NAME)
+            yield from text.read(file, self._source, self._options, self._file_id(file))
             return
         source = self._source
-        source.format, source.split = format_.NAME, _split_of(file.name.parts)
+        source.format, source.split = format_.NAME, self._sure_split(file.name)
         self.report.sources.append(source)
         empty = True
         for entry in format_.read(file, source, self._options):
             empty = False
             yield entry
-        if "encoding" in vars(file) and file.encoding != "utf-8-sig":
+        if "encoding" in vars(file) and _encoding_name(file) != "UTF-8":
             source.encoding = _encoding_name(file)
         if empty and not source.schema:
             yield LeftOut("", "it holds no records")
@@ -143,18 +139,25 @@ class Reading:
         """Formats with one document a file are accounted for by folder."""
         folder = file.name.parent if file.name.parent.name else file.name
         if (folder, format_name) not in self._folders:
-            source = Source(str(folder), format_name, split=_split_of(folder.parts))
+            source = Source(str(folder), format_name, split=self._sure_split(folder))
             self._folders[folder, format_name] = source
             self.report.sources.append(source)
         self._source = self._folders[folder, format_name]
 
     def _file_id(self, file: File) -> str:
-        """A file's name without its ending; with its folder, if an earlier file had that name."""
+        """A file's name without its ending, numbered if it recurs. Its folder may be named after a person."""
         stem = unquote(file.name.stem)
-        if stem in self._stems:
-            return f"{file.name.parent.name}/{stem}"
-        self._stems.add(stem)
-        return stem
+        self._stems[stem] += 1
+        return stem if self._stems[stem] == 1 else f"{stem}~{self._stems[stem]}"
+
+    def _sure_split(self, path: PurePosixPath) -> str | None:
+        """Until it shows events, `test.ris` may be a mere trial; but not beside `train.ris`."""
+        split, folder = named_split(path)
+        return split if split and folder in self._folders_with_splits else None
+
+    @cached_property
+    def _folders_with_splits(self) -> set[tuple[str, ...]]:
+        return folders_with_splits(file.name for file in self._files)
 
 
 def read(
@@ -181,13 +184,16 @@ def _with_annotations(files: list[File]) -> Iterator[tuple[File, list[File]]]:
             yield file, groups.get(file, [])
 
 
+def _undecodable(file: File) -> LeftOut:
+    reason = (
+        f"it is not valid {_encoding_name(file)}; save it as UTF-8, or read it on its own and name its encoding "
+        "(--encoding, or encoding in the preview and the API), such as cp1252 for Excel on Western Windows"
+    )
+    return LeftOut(file.undecodable_line(), reason, broken=True, file=str(file.name))
+
+
 def _encoding_name(file: File) -> str:
-    return _ENCODING_NAMES.get(file.encoding, file.encoding.upper().replace("_", "-"))
-
-
-def _split_of(parts: Sequence[str]) -> str | None:
-    names = (part.lower().partition(".")[0] for part in reversed(parts))
-    return next((_SPLITS[name] for name in names if name in _SPLITS), None)
+    return file.encoding.upper().removesuffix("-SIG")
 
 
 def _checked(entry: Abstract | Parsed) -> Parsed | LeftOut:

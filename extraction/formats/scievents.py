@@ -1,6 +1,7 @@
 """SciEvents JSON: the dataset's own format, read and written without loss."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, Annotated, Any
@@ -11,6 +12,7 @@ from msgspec import Meta, Struct
 from extraction.errors import InputError
 from extraction.events import MAX_EVENTS, Argument, Document, Event, Nugget, Schema
 from extraction.events.validation import offsets_fault
+from extraction.formats.columns import cell_text
 from extraction.formats.replacing import replacing
 
 
@@ -230,4 +232,20 @@ def _nugget_extra(
         extra["tokens"] = record["tokens"]
     if "text" in record and record["text"] != " ".join(words):
         extra["text"] = record["text"]
+    if "tokens" in extra or "text" in extra:
+        _check_words(record, " ".join(words))
     return extra
+
+
+def _check_words(record: dict[str, Any], found: str) -> None:
+    """A nugget may be written in another case, spacing or order, but not with other letters."""
+
+    def letters(text: str) -> list[str]:
+        return sorted(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+    written = [cell_text(record[key]) for key in ("text", "tokens") if record.get(key)]
+    if written and letters(found) not in map(letters, written):
+        raise InputError(
+            f"the offsets of {record.get('argument_type', 'the trigger')} give “{found[:60]}”, not "
+            f"“{written[0][:60]}”; they must count from 0, in the tokens under `document`"
+        )

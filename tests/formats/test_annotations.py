@@ -12,6 +12,7 @@ from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Argument, Document, Event, Schema, implicit_links, link_targets
 from extraction.events.forms import is_inconsecutive
 from extraction.formats.dataset import write_dataset
+from extraction.formats.files import File
 from extraction.formats.reading import read
 from extraction.formats.scievents import document_from_record, document_record
 from sciannot.demo.corpus import demo_documents
@@ -133,6 +134,56 @@ def test_scievents_keeps_unknown_keys_and_refuses_offsets_outside_the_text():
             InputError, match=rf"event 1 \({event['event_type']}\): \w+ has (offset|no offsets)"
         ):
             document_from_record(record)
+
+
+def labelled(offset=1, **written):
+    trigger = {"offsets": [offset], **written}
+    return {"abstract": "We propose Lexhold.", "events": [{"event_type": "PRP", "trigger": trigger}]}
+
+
+@pytest.mark.parametrize("written", [{"text": "Propose "}, {"tokens": ["pro", "pose"]}])
+def test_offsets_must_give_the_words_written_beside_them(written):
+    assert document_from_record(labelled(1, **written)).events[0].trigger == (1,)
+    with pytest.raises(InputError, match="the offsets of the trigger give “lexhold”, not"):
+        document_from_record(labelled(2, **written))
+
+
+def test_a_record_with_events_has_its_fields_found_by_name(tmp_path):
+    record = {
+        "id": 7,
+        "Title": "T",
+        "Abstract": "We propose it.",
+        "year": "2020",
+        "events": labelled()["events"],
+    }
+    [document] = save(tmp_path, json=json.dumps(record)).documents()
+    assert (document.doc_id, document.title, document.text, document.year) == (
+        "7",
+        "T",
+        "We propose it.",
+        2020,
+    )
+
+
+@pytest.mark.parametrize(
+    ("names", "annotated", "splits"),
+    [
+        (["test.json"], False, [None]),
+        (["test/a.json", "other/dev.json"], False, [None, None]),
+        (["c/test/a.json", "c/train.json"], False, ["test", "train"]),
+        (["scievents_test.json"], True, ["test"]),
+        (["CG_training_data/a.json", "ace.dev.oneie.json"], True, ["train", "dev"]),
+        (["latest.json", "train+test.json", "test_corpus/all.json"], True, [None] * 3),
+    ],
+)
+def test_a_name_gives_a_split_to_annotations_or_beside_another_split(names, annotated, splits):
+    content = json.dumps(labelled() if annotated else {"abstract": "We test."}).encode()
+    assert [record.split for record in read([File.of_bytes(name, content) for name in names])] == splits
+
+
+def test_an_id_never_holds_the_name_of_a_folder():
+    files = [File.of_bytes(f"{person}/a.txt", b"We test.") for person in ("alice", "bob")]
+    assert [document.doc_id for document in read(files).documents()] == ["a", "a~2"]
 
 
 WORDS = "We  prune 𝑥 naïve\r\nheads , and = so gain 5 % more speed ."

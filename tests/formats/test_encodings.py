@@ -1,6 +1,8 @@
 import pytest
 
 from extraction.errors import InputError
+from extraction.formats.files import File
+from extraction.formats.reading import read
 from tests.formats.samples import PAPERS, SAMPLES
 from tests.formats.test_abstracts import papers, reading_of
 
@@ -38,6 +40,15 @@ def test_every_format_is_read_in_a_named_encoding(format_):
 @pytest.mark.parametrize("named", [None, "utf-8", "cp1252"])
 def test_a_file_that_shows_its_encoding_is_read_in_it(saved, named):
     assert papers(SAMPLES["CSV"].encode(saved), encoding=named) == PAPERS
+
+
+def test_the_refusal_names_the_brat_file_that_is_at_fault():
+    files = [
+        File.of_bytes("a.txt", "Noël".encode()),
+        File.of_bytes("a.ann", "T1\tX 0 4\tNoël".encode("cp1252")),
+    ]
+    with pytest.raises(InputError, match=r"a\.ann, line 1: it is not valid UTF-8"):
+        read(files).documents()
 
 
 def test_xml_is_read_as_it_declares_unless_a_mark_or_the_user_says_otherwise():

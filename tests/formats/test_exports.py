@@ -129,6 +129,15 @@ def test_csl_json_gives_year_and_venue_and_no_account_number():
     assert (document.doc_id, document.venue, document.year) == ("AB12", "J Logs", 2020)
 
 
+def test_json_by_columns_is_a_table_and_a_list_of_sentences_is_not():
+    columns = dict(zip(("title", "abstract", "year"), zip(*PAPERS, strict=True), strict=True))
+    assert papers(json.dumps(columns)) == PAPERS
+    assert papers(json.dumps({key: dict(enumerate(each)) for key, each in columns.items()})) == PAPERS
+    assert texts(json.dumps({"abstract": ["We test.", "It works."], "labels": [1, 2]})) == [
+        "We test. It works."
+    ]
+
+
 def test_files_that_lie_beside_a_corpus_are_passed_over_even_if_named():
     beside = {
         "annotation.conf": b"[entities]\nAPP\n",
