@@ -79,12 +79,17 @@ def _print(fields: dict[str, Any], preview: bool) -> None:
     elif report.suggests_schema and preview:
         lines.append("With --take-schema, the project takes its schema from these files.")
     outcomes = ", ".join(f"{count:,} {OUTCOMES[outcome]}" for outcome, count in report.outcomes.items())
-    total = f"{'Would import' if preview else 'Imported'} {report.added + report.updated:,} documents"
-    lines.append(
-        total
-        + (f" and {report.events:,} events" if report.events else "")
-        + f": {outcomes or 'none is new'}."
+    verb = (
+        "With --skip-broken, would import"
+        if "refusal" in fields
+        else "Would import"
+        if preview
+        else "Imported"
     )
+    total = f"{verb} {report.added + report.updated:,} documents"
+    events = f" and {report.events:,} events" if report.events else ""
+    if outcomes or "refusal" not in fields:
+        lines.append(f"{total}{events}: {outcomes or 'none is new'}.")
     if report.updated:
         lines.append(f"{report.updated:,} of them were waiting in the queue already.")
     click.echo("\n".join(lines))

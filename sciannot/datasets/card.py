@@ -3,13 +3,14 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import F
 from msgspec.structs import replace
 
-from extraction.events import Document
+from extraction.events import Document, Event
 from extraction.events.statistics import Counts, Statistics
+from extraction.formats.records import PREDICTED_KEY
 from extraction.formats.statistics_tables import size_table, statistics_tables
 from extraction.formats.tables import Cell, Table, markdown_text
 from sciannot.corpus.models import Revision
@@ -32,27 +33,26 @@ _ORIGINS = {
     "typed": "Entered by a person",
     "accepted": "Suggested by a model, accepted unchanged",
     "edited": "Suggested by a model, then edited",
+    "completed": "Marked by a person, filled with a model's completions",
     "imported": "Imported with their document",
+    "revised": "Imported, then edited",
 }
 
 
-@dataclass
 class Card:
     """Gathers its figures from the documents as they are written."""
 
-    splits: dict[str, Counts] = field(default_factory=dict)
-    origins: Counter[str] = field(default_factory=Counter)
-    provenance: Counter[str] = field(default_factory=Counter)
-    stripped: int = 0
+    def __init__(self, project: Project) -> None:
+        self.splits: dict[str, Counts] = {}
+        self.origins, self.provenance, self.stripped = Counter[str](), Counter[str](), 0
+        self._version = project.schema
+        imports = Revision.objects.filter(document__project=project, kind=Revision.Kind.IMPORT)
+        self._reworked = dict(imports.exclude(document__accepted=F("pk")).values_list("document", "pk"))
 
     def see(self, split: str, document: Document, revision: Revision) -> Document:
         """The document without its source file's other keys, which may name people and would not load."""
         self.splits.setdefault(split, Counts()).add(document)
-        suggested = Counter(revision.origins.values())
-        carried = revision.kind in (Revision.Kind.SCHEMA_CHANGE, Revision.Kind.RESTORATION)
-        imported = revision.kind == Revision.Kind.IMPORT or (carried and not revision.document.annotator_id)
-        rest = "imported" if imported else "typed"
-        self.origins += suggested + Counter({rest: len(document.events) - suggested.total()})
+        self.origins.update(self._origins_of(document, revision))
         kept = {}
         if isinstance(provenance := document.extra.get(PROVENANCE_KEY), str):
             self.provenance[provenance] += 1
@@ -69,6 +69,26 @@ class Card:
         plain = replace(document, events=events, extra=kept)
         self.stripped += plain != document
         return plain
+
+    def _origins_of(self, document: Document, revision: Revision) -> list[str]:
+        """An event is a person's only if neither a suggestion nor an imported file had it first."""
+        same, changed = ("accepted", "edited") if PREDICTED_KEY in document.extra else ("imported", "revised")
+        carried = revision.kind in (Revision.Kind.SCHEMA_CHANGE, Revision.Kind.RESTORATION)
+        if revision.kind == Revision.Kind.IMPORT or (carried and not revision.document.annotator_id):
+            return [same] * len(document.events)
+        first = self._reworked.get(revision.document_id)
+        imported = Revision.objects.get(pk=first).events_under(self._version) if first else ()
+        wholes = {(event.type, *_parts(event)) for event in imported}
+        parts = {part for event in imported for part in _parts(event) if part}
+
+        def origin(event: Event) -> str:
+            if (event.type, *_parts(event)) in wholes:
+                return same
+            return changed if parts.intersection(_parts(event)) else "typed"
+
+        return [
+            revision.origins.get(event.id) or origin(event) for event in revision.events_under(self._version)
+        ]
 
     def text(self, project: Project, name: str, licence: str, description: str) -> str:
         whole = sum(self.splits.values(), Counts()).statistics()
@@ -123,6 +143,11 @@ class Card:
             for key, title in _ORIGINS.items()
         ]
         return Table("", ["Origin", "Events", "Proportion"], rows).markdown()
+
+
+def _parts(event: Event) -> tuple[object, object]:
+    """An edited event still has its trigger, or its arguments."""
+    return event.trigger, frozenset((each.role, each.offsets, each.nugget_type) for each in event.arguments)
 
 
 def _features(fields: Mapping[str, Any]) -> list[dict[str, Any]]:

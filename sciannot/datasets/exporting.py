@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from extraction import events as event_model
 from extraction.errors import InputError
 from extraction.formats.dataset import Create, write_dataset
+from extraction.formats.records import PREDICTED_KEY
 from sciannot.corpus.models import Document, Revision
 from sciannot.datasets.bulk import batches
 from sciannot.datasets.importing import Progress
@@ -69,7 +70,9 @@ class Export:
                 document = replace(revision.document.content, events=revision.exported(self.version))
                 self._written += 1
                 self._events += len(document.events)
-                yield watch(split, document, revision) if watch else document
+                document = watch(split, document, revision) if watch else document
+                document.extra.pop(PREDICTED_KEY, None)  # or it would import again as suggestions
+                yield document
 
 
 @contextmanager

@@ -1,16 +1,17 @@
 """What becomes of each record of an import: a new document, events for a waiting one, or nothing."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from extraction import events as event_model
 from extraction.events import Schema, validate
+from extraction.formats import brat
 from extraction.formats.reading import Record
 from extraction.formats.records import PREDICTED_KEY
-from extraction.identity import text_hash
+from extraction.identity import LONGEST_ID, Paper, text_hash
 from sciannot.corpus.models import Document, Source
 from sciannot.datasets.notes import Notes, Topic
 from sciannot.projects.models import Project
@@ -28,7 +29,9 @@ OUTCOMES: dict[Outcome, str] = {
 FINISHED: tuple[Outcome, ...] = ("accepted", "gold", "training")
 # Training data may hold the very abstracts that the team is to label, so its ids are kept apart.
 TRAINING_PREFIX = "training:"
-_LONGEST_ID = 450
+_UNLABELLED = (
+    "brat shows no events in it, so it joins the queue; to accept it as it is, import as accepted work"
+)
 RULES = {
     "event_type": "an event type that the schema does not have",
     "role": "a role that its event type does not have",
@@ -52,16 +55,6 @@ class Admitted(Struct):
     waiting: int | None = None
 
 
-class _Known(NamedTuple):
-    text_hash: str
-    title: int | None
-    waiting: int | None = None
-
-    def is_paper(self, digest: str, title: str) -> bool:
-        """Row numbers, file names and BibTeX keys recur, so the text or the title must also agree."""
-        return self.text_hash == digest or (self.title is not None and self.title == _title_key(title))
-
-
 class Intake:
     """`own` is the import's source, if an earlier attempt has already stored its documents."""
 
@@ -69,16 +62,19 @@ class Intake:
         self, project: Project, schema: Schema, arrival: Arrival, notes: Notes, own: Source | None = None
     ) -> None:
         self._schema, self._arrival, self._notes = schema, arrival, notes
-        self._ids: dict[str, _Known] = {}
+        self._ids: dict[str, Paper] = {}
+        self._waiting: dict[str, int] = {}
         self._texts: set[str] = set()
         self._held_out: set[str] = set()
         rows = project.documents.exclude(source=own) if own else project.documents.all()
         fields = ("pk", "doc_id", "text_hash", "title", "state", "quota", "start", "split")
         for pk, doc_id, digest, title, state, quota, start, split in rows.values_list(*fields).iterator():
             if (state == Document.State.TRAINING) == (arrival == "training"):
-                untouched = state == Document.State.QUEUED and not quota and not start
-                known = _Known(digest, _title_key(title), pk if untouched else None)
-                self._ids[doc_id.removeprefix(TRAINING_PREFIX * (arrival == "training"))] = known
+                if state == Document.State.QUEUED and not quota and not start:
+                    self._waiting[doc_id] = pk
+                self._ids[doc_id.removeprefix(TRAINING_PREFIX * (arrival == "training"))] = Paper.of(
+                    digest, title
+                )
                 self._texts.add(digest)
             elif arrival == "training" and split in ("dev", "test"):
                 self._held_out.add(digest)
@@ -90,7 +86,10 @@ class Intake:
                 self._note(record, *fate)
                 continue
             document = fate.document
-            self._ids[document.doc_id] = _Known(fate.text_hash, _title_key(document.title))
+            self._ids[document.doc_id] = Paper.of(fate.text_hash, document.title)
+            self._waiting.pop(document.doc_id, None)
+            if fate.outcome == "queued" and self._is_unlabelled(record):
+                self._note(record, "kept", _UNLABELLED)
             self._texts.add(fate.text_hash)
             for problem in validate(document.events, self._schema, len(document.tokens), document.tokens):
                 self._note(record, "schema", RULES.get(problem.rule, problem.rule), problem.message)
@@ -100,21 +99,23 @@ class Intake:
         """The document to store, or why there is none."""
         document, outcome = record.document, self._outcome(record)
         digest = text_hash(document.text)
-        if PREDICTED_KEY in document.extra:
+        # Events that are stored as an import keep the mark, for a release's card.
+        if PREDICTED_KEY in document.extra and outcome in ("queued", "suggestions"):
             document = replace(
                 document, extra={k: v for k, v in document.extra.items() if k != PREDICTED_KEY}
             )
-        if outcome == "training" and not (document.events or record.source.annotated):
+        if outcome == "training" and not (document.events or self._means_none(record)):
             return "left_out", "it has no events to train on"
         if digest in self._held_out:
             return "left_out", "its text is in this project's dev or test split"
-        known = self._ids.get(document.doc_id)
-        taken = known is not None and not known.is_paper(digest, document.title)
-        if taken or len(document.doc_id) > _LONGEST_ID:
-            document = replace(document, doc_id=f"{document.doc_id[: _LONGEST_ID - 9]}~{digest[:8]}")
+        paper, known = Paper.of(digest, document.title), self._ids.get(document.doc_id)
+        taken = known is not None and not known.is_same(paper)
+        if taken or len(document.doc_id) > LONGEST_ID:
+            document = replace(document, doc_id=paper.own_id(document.doc_id))
             known = self._ids.get(document.doc_id)
-        if known and known.waiting and outcome != "queued" and known.text_hash == digest:
-            return Admitted(document, digest, outcome, record.split, known.waiting)
+        waiting = self._waiting.get(document.doc_id)
+        if known and waiting and outcome != "queued" and known.text_hash == digest:
+            return Admitted(document, digest, outcome, record.split, waiting)
         if known:
             return (
                 "duplicate",
@@ -133,13 +134,17 @@ class Intake:
         document, arrival = record.document, self._arrival
         if arrival == "auto":
             arrival = "suggestions" if PREDICTED_KEY in document.extra else "accepted"
-        if document.events or arrival == "training" or (arrival in FINISHED and record.source.annotated):
+        if document.events or arrival == "training" or (arrival in FINISHED and self._means_none(record)):
             return arrival
         return "queued"
 
+    def _means_none(self, record: Record) -> bool:
+        """Whether a record without events says that its text has none."""
+        return record.source.annotated and not self._is_unlabelled(record)
+
+    def _is_unlabelled(self, record: Record) -> bool:
+        """brat makes an empty `.ann` for every text, read or not."""
+        return record.source.format == brat.NAME and self._arrival != "accepted"
+
     def _note(self, record: Record, topic: Topic, reason: str, detail: str = "") -> None:
         self._notes.add(topic, reason, record.file, record.place, record.document.doc_id, detail)
-
-
-def _title_key(title: str) -> int | None:
-    return hash(title.casefold().strip(" .")) if title else None

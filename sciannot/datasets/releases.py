@@ -69,9 +69,9 @@ def make_release(job: Job, wanted: NewRelease, progress: Progress) -> Release:
 
 
 def _write(file: IO[bytes], project: Project, wanted: NewRelease, progress: Progress) -> ExportReport:
-    card = Card()
+    export, card = Export(project, progress), Card(project)
     with into_archive(file) as create:
-        report = Export(project, progress).write("scievents", create, card.see)
+        report = export.write("scievents", create, card.see)
         with create("README.md") as readme:
             readme.write(card.text(project, wanted.name, wanted.licence, wanted.description).encode())
     with zipfile.ZipFile(file, "a") as archive:

@@ -1,5 +1,6 @@
 """Search by full text and by structure."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -143,6 +144,7 @@ def _pattern(words: str | None, whole: bool) -> str:
     """What a mention's line in the index must hold."""
     if not words or not words.strip():
         return ""
+    words = re.sub(r'^\s*["“]([^\s"“”][^"“”]*)["”]\s*$', r"\1", words)
     if whole:
         return f"\n{spaced(words)}\n"
     return term(words.strip())

@@ -12,6 +12,7 @@ from django.utils import timezone
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extraction.formats.textee import PARENT_KEY
 from sciannot.corpus.models import Document, Revision, Source, Suggestion, pack_content, pack_events
 from sciannot.corpus.splits import draw_splits, give_split
 from sciannot.datasets.bulk import batches, insert, paced
@@ -38,6 +39,8 @@ class Packed(Struct, gc=False):
     events: bytes
     outcome: Outcome
     split: str | None
+    # The hash of the text whose split it shares, if it needs one now: its own, or its first window's.
+    kin: str | None
     # Its draft line and its full text, unless it is for training only.
     index: tuple[Line, str] | None
 
@@ -48,10 +51,14 @@ class Stage:
     def __init__(self, source: Source, version: SchemaVersion) -> None:
         self._source, self._project, self._version = source, source.project, version
         self._indexer = Indexer(self._project, version)
+        self._first_windows: dict[str, str] = {}
 
     def pack(self, each: Admitted) -> Packed:
         document, training = each.document, self._source.training_only
         shown = document if each.outcome in FINISHED else replace(document, events=())
+        kin = each.text_hash if each.outcome in FINISHED else None
+        if parent := document.extra.get(PARENT_KEY):
+            kin = self._first_windows.setdefault(str(parent), each.text_hash)
         return Packed(
             TRAINING_PREFIX * training + document.doc_id,
             each.text_hash,
@@ -62,6 +69,7 @@ class Stage:
             pack_events(document.events),
             each.outcome,
             each.split,
+            kin,
             None if training else (self._indexer.draft(shown), full_text(shown)),
         )
 
@@ -103,18 +111,16 @@ class Stage:
         return [by_name[name] for name in names]
 
     def _splits(self, batch: Sequence[Packed]) -> list[str]:
-        """The file's split; else, for finished work, a twin's or a new one. The caller holds the lock."""
+        """The file's split; else, its kin's, a twin's or a new one. The caller holds the lock."""
         if self._source.training_only:
             return [each.split or "train" for each in batch]
-        wanted = dict.fromkeys(
-            each.text_hash for each in batch if not each.split and each.outcome in FINISHED
-        )
+        wanted = dict.fromkeys(each.kin for each in batch if each.kin and not each.split)
         twins = self._project.documents.filter(text_hash__in=wanted).exclude(split="")
         known = {each.text_hash: each.split for each in batch if each.split}
         known |= twins.values_list("text_hash", "split")
         if new := [digest for digest in wanted if digest not in known]:
             known.update(zip(new, draw_splits(self._project, len(new)), strict=True))
-        return [each.split or (known[each.text_hash] if each.outcome in FINISHED else "") for each in batch]
+        return [each.split or (known[each.kin] if each.kin else "") for each in batch]
 
 
 def is_published(source: Source) -> bool:

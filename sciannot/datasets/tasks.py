@@ -50,8 +50,11 @@ def run_preview(run: Run) -> dict[str, Any]:
     importing = Import(job.project, job.created_by, choices, run.progress)
     found = {"upload": job.args.get("upload")}
     try:
-        importing.read(read(_files(run)[1], replace(choices, skip_broken=True), job.project.schema.schema))
+        reading = read(_files(run)[1], replace(choices, skip_broken=True), job.project.schema.schema)
+        importing.read(reading)
         importing.preview()
+        if not choices.skip_broken and (broken := [each for each in reading.report.left_out if each.broken]):
+            found["refusal"] = f"The import would stop at {broken[0]}"
     except InputError as error:
         found["refusal"] = str(error)
     return _report(job, importing) | found

@@ -64,7 +64,7 @@ def export_page(request: HttpRequest, project: Project, user: User) -> HttpRespo
 def statistics_page(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     filters = read_fields(request.GET, Filters)
     filters.state = filters.state or ACCEPTED
-    statistics = project_statistics(project, filters)
+    statistics = project_statistics(project, user, filters)
     tables = statistics_tables(project.name, statistics)
     size_header, *size_rows = tables["size"].shown()
     forms_header, *forms_rows = tables["forms"].shown()

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from extraction.events.tokens import token_spans
 
+# Typographers' apostrophes, quotation marks, hyphens and dashes, as a keyboard has them.
+_TYPED = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u201e\u2010\u2012\u2013\u2014\u2212", "'''\"\"\"-----")
+
 
 def pieces(words: Iterable[str]) -> list[str]:
     """Each word in lower case, with a space between its tokens."""
@@ -22,7 +25,7 @@ class _Pieces(dict[str, str]):
     def __missing__(self, word: str) -> str:
         if len(self) >= 2**16:
             self.clear()
-        plain = unicodedata.normalize("NFKC", word).casefold()
+        plain = unicodedata.normalize("NFKC", word).casefold().translate(_TYPED)
         if not plain.isalnum():
             plain = " ".join(plain[start:end] for start, end in token_spans(plain))
         self[word] = plain

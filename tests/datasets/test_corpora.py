@@ -4,27 +4,13 @@ import json
 import re
 
 import pytest
-from click.testing import CliRunner
 
 from extraction.events import link_targets
 from extraction.formats.reading import read
-from sciannot.cli import main
 from sciannot.projects.models import Project
 from tests.datasets.test_statistics import counted
 
 SPLITS = ("train", "dev", "test")
-
-
-@pytest.fixture
-def run(db, monkeypatch):
-    monkeypatch.setattr("sciannot.server.database.prepare_database", lambda: None)
-
-    def run(*arguments, fails=False):
-        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-        assert bool(result.exit_code) == fails, result.output
-        return result.stderr if fails else result.stdout
-
-    return run
 
 
 def test_the_anthology_imports_by_volume_and_only_once(run, team, shared_data):

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from extraction.events import Document, Event, explicit_links
+from extraction.formats.records import PREDICTED_KEY
 from extraction.formats.scievents import event_records
 from sciannot.datasets.exporting import Export
 from sciannot.datasets.importing import store_documents
@@ -100,6 +101,49 @@ def test_the_card_tells_where_events_came_from_and_no_file_names_an_annotator(te
     ):
         assert line in card
     assert not any(name in content for name in (b"Quetzalli", b"Zenobia") for content in files.values())
+
+
+@pytest.mark.parametrize(
+    ("extra", "arrival", "same", "changed"),
+    [
+        (
+            {PREDICTED_KEY: "m"},
+            "drafts",
+            "Suggested by a model, accepted unchanged",
+            "Suggested by a model, then edited",
+        ),
+        ({}, "accepted", "Imported with their document", "Imported, then edited"),
+    ],
+)
+def test_the_card_credits_people_only_with_what_they_entered(team, extra, arrival, same, changed):
+    team.configure(inspection_rate=0)
+    store_documents(team.project, [replace(PARSER, extra=extra)], arrival=arrival, split="train")
+    if arrival == "accepted":
+        reopen(team.project, None, [team.project.documents.get().pk], "Again.")
+    assignment = team.annotator.take()
+    first, second = assignment["events"]
+    typed = {"event_type": "WKS", "trigger": {"offsets": [5]}, "arguments": [first["arguments"][1]]}
+    team.annotator.submit(assignment, [first | {"arguments": first["arguments"][1:]}, second, typed])
+    card = unzipped(release(team)[1])["README.md"].decode()
+    for origin in (same, changed, "Entered by a person"):
+        assert f"| {origin} | 1 | 0.333 |" in card
+    assert PREDICTED_KEY not in json.loads(export(team)[1]["train.json"])[0]
+
+
+def test_a_director_who_is_labelling_gold_gets_no_file_or_figure_of_it(team):
+    store_documents(team.project, [PARSER], arrival="gold")
+    team.configure(qualification_required=True, qualification_size=1)
+    job = finished(team, team.director.post("exports/"))
+    paths = [f"jobs/{job['id']}/file/", f"releases/{release(team)[0]['id']}/file/"]
+    both = team.person("both", "director", "annotator")
+    assignment = both.take()
+    for method, path in [("POST", "exports/"), *(("GET", path) for path in paths)]:
+        assert "a document that you are labelling" in both.refused(method, path)
+    assert [each.get("statistics/")["events"] for each in (both, team.director)] == [0, 2]
+    both.submit(assignment, event_records(PARSER.events, PARSER.tokens))
+    assert [both.request("GET", path).getvalue() for path in paths] == [
+        download(team, path) for path in paths
+    ]
 
 
 def test_the_card_gives_the_agreement_of_double_annotation(team):

@@ -74,3 +74,9 @@ def test_a_hub_without_the_dataset_or_with_another_layout_is_explained(team, hub
     assert "could not be fetched from the Hugging Face hub" in fetch(team)["error"]
     hub["data/train-00000.parquet"] = b"PAR1"
     assert "has no train, dev or test file in JSON; it has data/train-00000.parquet" in fetch(team)["error"]
+
+
+def test_the_command_fetches_the_dataset(team, hub, run):
+    hub["train.json"] = as_json(PARSER)
+    assert "Imported 1 documents and 2 events: 1 for training only." in run("import", "acl", "--hub")
+    assert states(team) == {"training:parser": "training"}

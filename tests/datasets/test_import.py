@@ -31,6 +31,7 @@ from tests.datasets.helpers import (
     start_upload,
     states,
     upload,
+    zipped,
 )
 from tests.formats.samples import FIRST, SAMPLES, SECOND, table
 
@@ -151,6 +152,65 @@ def test_annotations_arrive_as_the_director_chooses(team, arrival, state, holder
         == team.director.get("statistics/", state="any")["events"]
         == 2 * (state == "accepted")
     )
+
+
+@pytest.mark.parametrize(
+    ("arrival", "ending"),
+    [("gold", "1 as gold."), ("drafts", "1 as drafts."), ("suggestions", "1 with suggestions.")],
+)
+def test_the_command_takes_the_same_choice_and_prints_the_split(team, run, tmp_path, arrival, ending):
+    (tmp_path / "dev.json").write_bytes(as_json(PARSER))
+    assert run("import", "acl", tmp_path / "dev.json", "--as", arrival).splitlines() == [
+        "dev.json: SciEvents JSON, 1 read into the dev split",
+        f"Imported 1 documents and 2 events: {ending}",
+    ]
+    row = team.project.documents.get()
+    assert [row.gold, bool(row.start), bool(row.suggestion)] == [
+        arrival == each for each in ("gold", "drafts", "suggestions")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arrival", "state"),
+    [("auto", "queued"), ("gold", "queued"), ("training", None), ("accepted", "accepted")],
+)
+def test_a_brat_text_without_events_counts_as_labelled_only_if_the_director_says_so(team, arrival, state):
+    files = {"a.txt": "We propose it.", "a.ann": "T1\tPRP 3 10\tpropose\nE1\tPRP:T1\n"}
+    job = upload(team, {"c.zip": zipped(files | {"b.txt": "Unread.", "b.ann": ""})}, arrival=arrival)
+    assert states(team).get("b", states(team).get("training:b")) == state
+    assert any("so it joins the queue" in reason for _, reason in notes(job)) == (state == "queued")
+
+
+@pytest.mark.parametrize("arrival", ["accepted", "drafts"])
+def test_the_windows_of_one_document_share_a_split(team, small_batches, arrival):
+    event = {"event_type": "PRP", "trigger": {"start": 0, "end": 1}}
+    windows = [
+        {"doc_id": f"d{d}", "wnd_id": f"d{d}-{w}", "tokens": [f"word{d}{w}"], "event_mentions": [event]}
+        for w in range(3)
+        for d in range(10)
+    ]
+    upload(team, {"all.json": json.dumps(windows).encode()}, arrival=arrival)
+    splits = {(name[:2], split) for name, split in team.project.documents.values_list("doc_id", "split")}
+    assert Counter(split for _, split in splits) == {"train": 8, "dev": 1, "test": 1}
+
+
+def test_a_preview_says_that_a_broken_record_would_stop_the_import(team, run, tmp_path):
+    (tmp_path / "a.csv").write_text("Title,Abstract\nA,We test.\nB,One, two.\n")
+    stop = "The import would stop at a.csv, line 3: the row has more cells"
+    job = upload(team, {"a.csv": (tmp_path / "a.csv").read_bytes()}, preview=True)
+    assert stop in team.director.browser().get(job["url"]).text
+    assert stop in run("import", "acl", tmp_path / "a.csv", "--preview", fails=True)
+    assert "Would import 1 documents" in run(
+        "import", "acl", tmp_path / "a.csv", "--preview", "--skip-broken"
+    )
+
+
+def test_a_file_in_a_code_page_is_imported_once_its_encoding_is_named(team):
+    job = upload(team, {"a.csv": table().encode("cp1252")}, preview=True)
+    assert job["report"]["refusal"].startswith("a.csv, line 2: it is not valid UTF-8")
+    assert 'name="encoding"' in team.director.browser().get(job["url"]).text
+    finished(team, team.director.post("imports/", upload=job["report"]["upload"], encoding="cp1252"))
+    assert team.project.documents.order_by("pk").first().content.text == FIRST
 
 
 def test_work_in_hand_is_never_replaced_by_an_import(team):

@@ -45,6 +45,7 @@ def test_a_folder_goes_in_and_a_release_comes_out(product, page, tmp_path):
     page.set_input_files("#folder", folder)
     page.get_by_role("button", name="Preview", exact=True).click()
     expect(page.locator("#outcome")).to_contain_text("2 documents and 3 events", timeout=SLOW)
+    expect(page.locator("#outcome")).to_contain_text("The import would stop at corpus/")
     expect(page.locator("#notes")).to_contain_text(f"corpus/{MARKUP}.json, record 1")
     page.get_by_label("Leave the broken records out").check()
     page.click("#confirm")

@@ -29,6 +29,8 @@ def found(team, **query):
 def test_full_text_finds_words_as_typed(filled):
     for words, hits in {
         "IL-6": ["parser: IL-6"],
+        "IL\u20116": ["parser: IL-6"],
+        "Müller's": ["tagger: Müller’s"],
         "c++": ["parser: C++"],
         "c#": [],
         "MÜLLER": ["tagger: Müller"],
@@ -47,6 +49,7 @@ def test_structure_is_matched_within_one_event(filled):
     for query, hits in [
         ({"event_type": "PRP"}, ["parser: propose", "tagger: present"]),
         ({"trigger": "Propose"}, ["parser: propose", "tagger: propose"]),
+        ({"trigger": '"propose"', "whole": True}, ["parser: propose", "tagger: propose"]),
         ({"trigger": "pr*", "year": 2021}, ["tagger: present", "tagger: propose"]),
         ({"argument": "parser"}, ["parser: a new parser", "tagger: parser … Müller"]),
         ({"argument": "parser", "whole": True}, []),
@@ -117,7 +120,7 @@ def test_consistency_lists_each_variant_and_sends_its_documents_back(filled):
         "role": ("a tagger", "PRP", [("Content", 1), ("Target", 1)]),
     }
     odd = report["phrases"]["event_type"][0]["variants"][1]["search"]
-    assert filled.director.post("repairs/", **odd, note="Propose is PRP.") == {"documents": 1}
+    assert filled.director.post("repairs/", **odd, note="Propose is PRP.") == {"documents": 1, "gold": 0}
     assert states(filled) == {
         "parser": "accepted",
         "tagger": "queued",
@@ -129,6 +132,16 @@ def test_consistency_lists_each_variant_and_sends_its_documents_back(filled):
     assert "Propose is PRP." in assignment["notice"]
     assert filled.director.get("consistency/")["totals"]["event_type"] == 0
     assert "every document" in filled.director.refused("POST", "repairs/", note="All.")
+
+
+def test_gold_is_not_sent_back_for_repair(team):
+    store_documents(team.project, [PARSER], arrival="gold")
+    store_documents(team.project, [TAGGER])
+    assert team.director.post("repairs/", event_type="PRP", note="Again.") == {"documents": 1, "gold": 1}
+    assert "Only gold" in team.director.refused("POST", "repairs/", event_type="PRP", note="Again.")
+    assert list(team.project.documents.filter(gold=True).values_list("doc_id", "state")) == [
+        ("parser", "accepted")
+    ]
 
 
 def test_examples_come_from_accepted_work_but_not_gold_twins_or_unfinished_work(team):

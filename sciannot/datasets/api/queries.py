@@ -1,6 +1,5 @@
 from typing import Literal
 
-import numpy as np
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from msgspec import Struct
@@ -41,6 +40,8 @@ class Repair(Query, kw_only=True):
 
 class Reopened(Struct):
     documents: int
+    # Those that were found but stay accepted: an annotator would see their answers.
+    gold: int
 
 
 class ExampleQuery(Struct):
@@ -54,15 +55,15 @@ class Examples(Struct):
 
 
 @endpoint("GET", in_project(DIRECTOR))
-def read_statistics(project: Project, query: Filters) -> Statistics:
+def read_statistics(project: Project, user: User, query: Filters) -> Statistics:
     """Size, density, complex forms and distributions of the accepted documents, or those in `state`."""
-    return project_statistics(project, query)
+    return project_statistics(project, user, query)
 
 
 @endpoint("GET", in_project(DIRECTOR))
-def download_statistics(project: Project, query: Download) -> HttpResponse:
+def download_statistics(project: Project, user: User, query: Download) -> HttpResponse:
     """One table of the statistics as CSV or LaTeX, or as a figure in SVG."""
-    tables = statistics_tables(project.name, project_statistics(project, query))
+    tables = statistics_tables(project.name, project_statistics(project, user, query))
     if not (table := tables.get(query.table)):
         raise InputError(f"There is no table {query.table}. The tables are {', '.join(tables)}.")
     if query.file == "svg":
@@ -87,17 +88,20 @@ def read_consistency(project: Project, user: User, query: Filters) -> consistenc
 
 @endpoint("POST", in_project(DIRECTOR))
 def send_for_repair(project: Project, user: User, body: Repair) -> Reopened:
-    """Reopen the accepted documents that a search finds, with a note for whoever repairs them."""
+    """Reopen the accepted documents that a search finds, except gold, with a note for whoever repairs them."""
     if body.state not in (None, "any", Document.State.ACCEPTED):
         raise InputError("Only accepted documents can be sent back for repair.")
     if body.sought == "document" and not (body.q or "").strip():
         raise InputError("Say what to search for: this would send back every document.")
     body.state = Document.State.ACCEPTED
-    documents = np.unique(search.find(project, user, body)[0]).tolist()
+    found = set(search.find(project, user, body)[0].tolist())
+    documents = found - set(project.documents.filter(gold=True).values_list("pk", flat=True))
+    if found and not documents:
+        raise InputError("Only gold was found, whose answers annotators must not see. Correct it yourself.")
     if len(documents) > MOST_REPAIRS:
         raise InputError(f"That is {len(documents):,} documents; the limit at one time is {MOST_REPAIRS:,}.")
     reopen(project, user, documents, body.note)
-    return Reopened(len(documents))
+    return Reopened(len(documents), len(found) - len(documents))
 
 
 @endpoint("GET", own_assignment)
