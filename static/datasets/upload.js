@@ -1,10 +1,10 @@
 // Sends the import form with a progress bar, and opens the job's page.
 
 import { attempt } from "../pages/forms.js";
+import { call } from "../pages/http.js";
 
 const LIMIT = 2 ** 30;
 const form = /** @type {HTMLFormElement} */ (document.getElementById("import"));
-const bar = /** @type {HTMLProgressElement} */ (form.querySelector("progress"));
 
 /** @param {HTMLElement | null} button */
 function fields(button) {
@@ -22,25 +22,11 @@ function fields(button) {
   return data;
 }
 
-/** @param {FormData} data @returns {Promise<{ url: string }>} */
-function send(data) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", form.action);
-    request.responseType = "json";
-    request.setRequestHeader("X-CSRFToken", document.querySelector('meta[name="csrf-token"]')?.getAttribute("content") ?? "");
-    request.upload.onprogress = ({ loaded, total }) => Object.assign(bar, { hidden: false, max: total, value: loaded });
-    request.onerror = () => reject(new Error("The files could not be sent. Nothing was imported: try again."));
-    request.onload = () => {
-      if (request.status === 202) resolve(request.response);
-      else reject(new Error(request.response?.detail ?? `The server answered ${request.status}.`));
-    };
-    request.onloadend = () => (bar.hidden = true);
-    request.send(data);
-  });
-}
-
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (!form.ariaBusy) attempt(form, async () => location.assign((await send(fields(event.submitter))).url));
+  if (form.ariaBusy) return;
+  attempt(form, async () => {
+    const job = await call("POST", form.action, fields(event.submitter), form.querySelector("progress"));
+    location.assign(job.url);
+  });
 });

@@ -8,21 +8,11 @@
 // Fields inside data-object="x" make an object, and those inside each data-item="x" an item of a list.
 // A field with data-list is split at commas, and a file field with data-json is parsed.
 // A button's name and value are sent, and it may have its own data-api.
+// A form with enctype="multipart/form-data" is sent as that, with its files.
+
+import { call } from "./http.js";
 
 const DONE = "sciannot-done";
-
-/** @param {string} method @param {string} url @param {unknown} [body] @returns {Promise<any>} */
-export async function call(method, url, body) {
-  const token = document.querySelector('meta[name="csrf-token"]')?.getAttribute("content") ?? "";
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
-  const response = await fetch(url, { method, headers, body: JSON.stringify(body) }).catch(() => {
-    throw new Error("The server cannot be reached. Nothing on this page is lost: try again.");
-  });
-  const answer = await response.json().catch(() => ({}));
-  if (response.status === 401) throw new Error("You are logged out. Log in again in another tab, then try again here.");
-  if (!response.ok) throw new Error(answer.detail ?? `The server answered ${response.status}.`);
-  return answer;
-}
 
 /** @param {HTMLInputElement} field */
 async function parsedFile(field) {
@@ -88,7 +78,8 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (form.ariaBusy || (question && !confirm(question))) return;
   attempt(form, async () => {
-    const answer = await call(method, api, await values(form, event.submitter));
+    const body = form.enctype === "multipart/form-data" ? new FormData(form) : await values(form, event.submitter);
+    const answer = await call(method, api, body);
     /** @param {string} pattern */
     const filled = (pattern) => pattern.replace(/\{(\w+)\}/g, (_, key) => answer[key]);
     const output = form.querySelector("output");
