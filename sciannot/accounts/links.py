@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
-from django.http import Http404
+from django.http import Http404, HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
@@ -26,6 +27,11 @@ def reset_link(user: User) -> str:
     """The path at which to set `user`'s password. Earlier links stop working."""
     revoke_links(user)
     return reverse("reset_password", args=[_issue(user)])
+
+
+def public_link(request: HttpRequest, path: str) -> str:
+    """An address to pass on. Whoever asks for it may have come by one that only they can reach."""
+    return request.build_absolute_uri(settings.PUBLIC_URL + path)
 
 
 def revoke_links(user: User) -> None:

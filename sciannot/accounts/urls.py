@@ -11,7 +11,7 @@ urlpatterns = [
     path("account/", views.account, name="account"),
     path("account/password/", views.change_password, name="change_password"),
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke_token"),
-    path("accounts/", views.people, name="accounts"),
+    path("accounts/", views.accounts, name="accounts"),
     path("accounts/<int:user_id>/reset-link/", views.issue_reset_link, name="issue_reset_link"),
-    path("accounts/<int:user_id>/standing/", views.set_standing, name="set_standing"),
+    path("accounts/<int:user_id>/status/", views.set_status, name="set_status"),
 ]

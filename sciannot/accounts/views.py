@@ -108,14 +108,15 @@ def _administrator(request: HttpRequest) -> User:
     return user
 
 
-def _people_page(request: HttpRequest, **context: object) -> HttpResponse:
-    return render(request, "accounts/people.html", {"people": User.objects.order_by("username"), **context})
+def _accounts_page(request: HttpRequest, **context: object) -> HttpResponse:
+    context["people"] = User.objects.order_by("username")
+    return render(request, "accounts/accounts.html", context)
 
 
 @require_GET
-def people(request: HttpRequest) -> HttpResponse:
+def accounts(request: HttpRequest) -> HttpResponse:
     _administrator(request)
-    return _people_page(request)
+    return _accounts_page(request)
 
 
 @never_cache
@@ -123,16 +124,16 @@ def people(request: HttpRequest) -> HttpResponse:
 def issue_reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
     _administrator(request)
     owner = get_object_or_404(User, pk=user_id)
-    return _people_page(request, owner=owner, link=request.build_absolute_uri(links.reset_link(owner)))
+    return _accounts_page(request, owner=owner, link=links.public_link(request, links.reset_link(owner)))
 
 
 @require_POST
-def set_standing(request: HttpRequest, user_id: int) -> HttpResponse:
-    """Nobody changes their own standing, so one administrator always remains."""
+def set_status(request: HttpRequest, user_id: int) -> HttpResponse:
+    """Nobody changes their own status, so one administrator always remains."""
     others = User.objects.exclude(pk=_administrator(request).pk)
     person = get_object_or_404(others, pk=user_id)
-    standing = request.POST.get("standing")
-    if standing in ("administrator", "user", "disabled"):
-        person.is_superuser, person.is_active = standing == "administrator", standing != "disabled"
+    status = request.POST.get("status")
+    if status in ("administrator", "user", "disabled"):
+        person.is_superuser, person.is_active = status == "administrator", status != "disabled"
         person.save(update_fields=["is_superuser", "is_active"])
     return redirect("accounts")

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from django.conf import settings
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -11,6 +10,7 @@ from rest_framework.request import Request
 
 from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Schema
+from sciannot.accounts.links import public_link
 from sciannot.accounts.models import User
 from sciannot.api import Line, Percent, endpoint, given
 from sciannot.paging import Page, PageNumber, one_page
@@ -123,7 +123,7 @@ class Links(Struct):
 def invite(project: Project, user: User, request: Request, body: NewInvitations) -> Links:
     """Links that each admit one person within seven days. They cannot be shown again."""
     paths = [members.invite(project, user, body.roles, body.note) for _ in range(body.count)]
-    return Links([request.build_absolute_uri(settings.PUBLIC_URL + path) for path in paths])
+    return Links([public_link(request, path) for path in paths])
 
 
 @endpoint("DELETE", directing)

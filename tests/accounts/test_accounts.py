@@ -68,6 +68,12 @@ def test_a_reset_link_works_once_and_ends_other_logins(ada, ben):
     assert old_browser.get("/account/").url.startswith("/login/")
 
 
+def test_a_reset_link_has_the_public_address_whichever_the_administrator_came_by(ada, ben, settings):
+    settings.PUBLIC_URL = "http://annotate.example"
+    link = shown(ada.post(f"/accounts/{ben.pk}/reset-link/"), "link")
+    assert link.startswith("http://annotate.example/reset/")
+
+
 def test_a_link_dies_with_age_or_when_another_is_made(ben):
     replaced, latest = reset_link(ben), reset_link(ben)
     assert [Client().get(link).status_code for link in (replaced, latest)] == [404, 200]
@@ -104,12 +110,12 @@ def test_disabling_an_account_ends_its_login_and_tokens(ada, ben):
     script = Client(
         headers={"Authorization": f"Token {shown(browser.post('/account/', {'name': 'x'}), 'key')}"}
     )
-    ada.post(f"/accounts/{ben.pk}/standing/", {"standing": "disabled"})
+    ada.post(f"/accounts/{ben.pk}/status/", {"status": "disabled"})
     assert browser.get("/account/").url.startswith("/login/")
     assert script.get("/api/schema/").status_code == 401
 
 
 def test_the_last_administrator_cannot_step_down(ada):
     me = User.objects.get()
-    assert ada.post(f"/accounts/{me.pk}/standing/", {"standing": "user"}).status_code == 404
+    assert ada.post(f"/accounts/{me.pk}/status/", {"status": "user"}).status_code == 404
     assert User.objects.get().is_superuser

@@ -14,7 +14,7 @@ ROUTES = [
     Route("revoke_token", ("annotator",), "POST"),
     Route("accounts", ADMINISTRATOR),
     Route("issue_reset_link", ADMINISTRATOR, "POST", parts={"user_id": "account_id"}),
-    Route("set_standing", ADMINISTRATOR, "POST", {"standing": "disabled"}, {"user_id": "account_id"}),
+    Route("set_status", ADMINISTRATOR, "POST", {"status": "disabled"}, {"user_id": "account_id"}),
 ]
 
 
