@@ -43,10 +43,6 @@ def shown(events: Sequence[Event], thresholds: Thresholds) -> tuple[Event, ...]:
 _Filler = tuple[str, Nugget, str | None]
 
 
-def _fillers(event: Event) -> set[_Filler]:
-    return {(argument.role, argument.offsets, argument.nugget_type) for argument in event.arguments}
-
-
 class Case(NamedTuple):
     """A document's right events, the model's, and the completions that it offers for each right one."""
 
@@ -60,7 +56,7 @@ def cases_of(model: Model, documents: Iterable[Document]) -> list[Case]:
 
     def offered(document: Document, event: Event) -> set[_Filler]:
         guesses = model.complete(document, event.trigger, document.events)
-        return {filler for guess in guesses if guess.type == event.type for filler in _fillers(guess)}
+        return {filler for guess in guesses if guess.type == event.type for filler in guess.fillers}
 
     cases: list[Case] = []
     for document in documents:
@@ -79,12 +75,12 @@ def effort(case: Case, schema: Schema, thresholds: Thresholds | None) -> float:
     for index, event in enumerate(case.gold):
         entry = {
             filler: 1 if thresholds and filler in case.completions[index] else _typing(schema, event, filler)
-            for filler in _fillers(event)
+            for filler in event.fillers
         }
         cost = 2 + sum(entry.values())
         if start := starts.get(index):
             reshaping = (start.type != event.type) + 2 * (start.trigger != event.trigger)
-            cost = min(cost, reshaping + _mending(_fillers(start), entry))
+            cost = min(cost, reshaping + _mending(start.fillers, entry))
         total += cost
     return total
 

@@ -41,7 +41,7 @@ def _surprise(probability: float) -> float:
 def _unlikely(model: Model, document: Document) -> Iterator[Doubt]:
     words = document.words
     for index, event in enumerate(model.rate(document, document.events)):
-        name = f"{event.type} {phrase(event.trigger, words)}"
+        name = event.name(words)
         if event.confidence is not None:
             yield Doubt(_surprise(event.confidence), f"{name} is unlikely", index, event.trigger)
         for argument in event.arguments:
@@ -57,7 +57,7 @@ def _omitted(predicted: Sequence[Event], document: Document) -> Iterator[Doubt]:
     places = {(event.type, event.trigger): index for index, event in enumerate(document.events)}
     present = {(e.type, e.trigger, a.role, a.offsets) for e in document.events for a in e.arguments}
     for event in predicted:
-        name = f"{event.type} {phrase(event.trigger, words)}"
+        name = event.name(words)
         index, sure = places.get((event.type, event.trigger)), event.confidence or _LEAST
         if index is None:
             yield Doubt(_surprise(1 - sure), f"{name} may be missing", None, event.trigger)

@@ -46,28 +46,28 @@ def diff(before: Sequence[Event], after: Sequence[Event], words: Sequence[str] =
     old_targets, new_targets = link_targets(before), link_targets(after)
     matched = {new: new for new in pairs.values()}
     conflicts = [
-        Conflict("extra_event", f"Remove {_name(event, words)}", event, None)
+        Conflict("extra_event", f"Remove {event.name(words)}", event, None)
         for index, event in enumerate(before)
         if index not in pairs
     ]
     conflicts += [
-        Conflict("missing_event", f"Add {_name(event, words)}", None, event)
+        Conflict("missing_event", f"Add {event.name(words)}", None, event)
         for index, event in enumerate(after)
         if index not in matched
     ]
     for i, j in pairs.items():
         old, new = before[i], after[j]
         if old.trigger != new.trigger:
-            message = f"{_name(old, words)}: the trigger is {phrase(new.trigger, words)}"
+            message = f"{old.name(words)}: the trigger is {phrase(new.trigger, words)}"
             conflicts.append(Conflict("trigger_span", message, old, new))
         if old.type != new.type:
-            conflicts.append(Conflict("event_type", f"{_name(old, words)}: the type is {new.type}", old, new))
+            conflicts.append(Conflict("event_type", f"{old.name(words)}: the type is {new.type}", old, new))
         old_fillers, new_fillers = (
             _fillers(old, old_targets[i], pairs),
             _fillers(new, new_targets[j], matched),
         )
         for kind, was, now in _argument_changes(old_fillers, new_fillers):
-            message = f"{_name(new, words)}: {_describe(kind, was, now, words)}"
+            message = f"{new.name(words)}: {_describe(kind, was, now, words)}"
             conflicts.append(Conflict(kind, message, old, new, was, now))
     conflicts.sort(
         key=lambda conflict: next(e.trigger for e in (conflict.event_after, conflict.event_before) if e)
@@ -105,9 +105,7 @@ _Marks = frozenset[tuple[object, ...]]
 
 def _marks(events: Sequence[Event]) -> list[_Marks]:
     """What tells events on one trigger apart: their arguments, and the slots that they fill."""
-    marks: list[set[tuple[object, ...]]] = [
-        {(a.role, a.offsets, a.nugget_type) for a in event.arguments} for event in events
-    ]
+    marks: list[set[tuple[object, ...]]] = [{*event.fillers} for event in events]
     for event, targets in zip(events, link_targets(events), strict=True):
         for argument, target in zip(event.arguments, targets, strict=True):
             if target is not None:
@@ -190,10 +188,6 @@ def _argument_changes(
         before = unpaired
     yield from (("extra_argument", old.argument, None) for old in before)
     yield from (("missing_argument", None, new.argument) for new in after)
-
-
-def _name(event: Event, words: Sequence[str]) -> str:
-    return f"{event.type} {phrase(event.trigger, words)}"
 
 
 def _describe(kind: Kind, was: Argument | None, now: Argument | None, words: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 from msgspec import Struct
@@ -72,6 +72,11 @@ class Document(Struct, frozen=True, omit_defaults=True):
         sentence_ends = accumulate(visible_length(sentence) for sentence in self.sentences)
         starts = {0, *(bisect_right(token_ends, end) for end in sentence_ends)}
         return sorted(start for start in starts if start < len(self.tokens))
+
+    @property
+    def sentence_ranges(self) -> list[range]:
+        """The indices of each sentence's tokens."""
+        return [range(*bounds) for bounds in pairwise([*self.sentence_starts, len(self.tokens)])]
 
 
 def _check_size(text: str, tokens: int) -> None:

@@ -37,6 +37,15 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     confidence: float | None = None
     extra: dict[str, Any] | None = None
 
+    @property
+    def fillers(self) -> set[tuple[str, Nugget, str | None]]:
+        """What the arguments say, whatever their order and ids: role, offsets and nugget type."""
+        return {(a.role, a.offsets, a.nugget_type) for a in self.arguments}
+
+    def name(self, words: Sequence[str]) -> str:
+        """For a message: PRP “propose”."""
+        return f"{self.type} {phrase(self.trigger, words)}"
+
 
 def phrase(nugget: Nugget, words: Sequence[str]) -> str:
     """A nugget's words for a message, or its offsets where the words are not known."""

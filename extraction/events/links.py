@@ -1,7 +1,7 @@
 """Which event a sub-event argument points at."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from msgspec.structs import replace
@@ -52,6 +52,18 @@ def implicit_links(events: Sequence[Event]) -> tuple[Event, ...]:
     linked = {target for row in targets for target in row if target is not None}
     names = {i: f"e{i + 1}" for i in linked if len(by_place[events[i].type, events[i].trigger]) > 1}
     return _relink(events, targets, names)
+
+
+def with_ids(events: Sequence[Event], ids: Mapping[str | None, str]) -> list[Event]:
+    """Events with explicit links, under new ids. `ids` maps each old one to its new one."""
+    return [
+        replace(
+            event,
+            id=ids[event.id],
+            arguments=tuple(replace(a, event_id=ids.get(a.event_id)) for a in event.arguments),
+        )
+        for event in events
+    ]
 
 
 def reaches(targets: Targets, start: int) -> set[int]:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from extraction.events.diff import align
 from extraction.events.event import Event
-from extraction.events.links import explicit_links
+from extraction.events.links import explicit_links, with_ids
 
 
 class Choice(Struct, frozen=True):
@@ -57,14 +56,7 @@ def _under_shared_ids(events: Sequence[Event], rows: dict[str, list[Event | None
                 name += "+"
             names[event.id] = name
             taken.add(name)
-    return [
-        replace(
-            event,
-            id=names[event.id],
-            arguments=tuple(replace(a, event_id=names.get(a.event_id)) for a in event.arguments),
-        )
-        for event in events
-    ]
+    return with_ids(events, names)
 
 
 def _first(row: Sequence[Event | None]) -> Event:

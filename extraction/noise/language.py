@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
@@ -46,9 +45,9 @@ class Parse(NamedTuple):
 
 def sentences(document: Document) -> list[range]:
     return [
-        range(first, min(first + LONGEST_SENTENCE, stop))
-        for start, stop in pairwise([*document.sentence_starts, len(document.tokens)])
-        for first in range(start, stop, LONGEST_SENTENCE)
+        sentence[first : first + LONGEST_SENTENCE]
+        for sentence in document.sentence_ranges
+        for first in range(0, len(sentence), LONGEST_SENTENCE)
     ]
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from random import Random
 
 from extraction.events import Document, Nugget
+from extraction.events.forms import mentions
 from extraction.noise.edits import Edit, editable
 
 _LIGATURES = {"ffi": "ﬃ", "ffl": "ﬄ", "ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ"}
@@ -40,10 +41,9 @@ def pdf(document: Document, random: Random, rate: float) -> Iterator[Edit]:
 
 def _holders(document: Document) -> dict[int, set[Nugget]]:
     holders = defaultdict(set)
-    for event in document.events:
-        for nugget in (event.trigger, *(argument.offsets for argument in event.arguments)):
-            for token in nugget:
-                holders[token].add(nugget)
+    for nugget in mentions(document.events):
+        for token in nugget:
+            holders[token].add(nugget)
     return holders
 
 

@@ -14,11 +14,10 @@ def chart(report: Report, metric: str) -> bytes:
     height = 0.8 / len(report.models)
 
     def draw(axes: Any) -> None:
+        handles = []
         for number in range(len(report.models)):
-            results, colour = (
-                [row.cells[number].scores[metric] for row in rows],
-                _COLOURS[number % len(_COLOURS)],
-            )
+            results = [row.cells[number].scores[metric] for row in rows]
+            colour = _COLOURS[number % len(_COLOURS)]
             bars = axes.barh(
                 [place - 0.4 + (number + 0.5) * height for place in range(len(rows))],
                 [result.f1 for result in results],
@@ -36,5 +35,4 @@ def chart(report: Report, metric: str) -> bytes:
         axes.set(xlabel=f"{metric} F1 (%)", ylim=(len(rows) - 0.4, -0.6))
         axes.legend(handles, report.models, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, frameon=False)
 
-    handles: list[Any] = []
     return svg(draw, 7, 0.8 + len(rows) * (0.1 + 0.16 * len(report.models)))

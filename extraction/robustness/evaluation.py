@@ -61,12 +61,8 @@ class _Trial:
         passes: int,
     ) -> None:
         self.models, self.documents, self.seeds = models, documents, seeds
-        self._progress, self._read, self._to_read, self._doing = (
-            progress,
-            0,
-            passes * len(documents),
-            "Original",
-        )
+        self._progress, self._doing = progress, "Original"
+        self._read, self._to_read = 0, passes * len(documents)
         self.subpopulations = Subpopulations(documents, self._tick)
         self.original = [self._predict(document) for document in documents]
 

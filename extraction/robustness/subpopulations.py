@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
 from math import ceil
 
 from extraction.events import Document
@@ -17,15 +16,11 @@ SUBPOPULATIONS = {
 }
 
 
-def sentences_of(document: Document) -> list[range]:
-    return [range(*bounds) for bounds in pairwise([*document.sentence_starts, len(document.tokens)])]
-
-
 class Subpopulations:
     def __init__(self, documents: Sequence[Document], tick: Callable[[], None]) -> None:
         self._documents, self._tick = documents, tick
         self._sentences = [
-            (i, place) for i, document in enumerate(documents) for place in sentences_of(document)
+            (i, place) for i, document in enumerate(documents) for place in document.sentence_ranges
         ]
 
     def tokens(self, key: str) -> list[set[int]]:

@@ -2,14 +2,15 @@
 
 import random
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 from django.db.models import Q, QuerySet
-from msgspec.structs import replace
 
 from extraction.assistance.display import LOWEST, shown
 from extraction.errors import InputError
 from extraction.events import Event
+from extraction.events.links import with_ids
 from sciannot.accounts.models import User
 from sciannot.assist.models import ModelVersion, active_version, preferences_of, suggesting_version
 from sciannot.assist.serving import warm
@@ -69,15 +70,7 @@ def _suggest(run: Run, version: ModelVersion, ids: list[int]) -> dict[str, Any]:
 def _suggestions(version: ModelVersion, document: Document) -> list[Event]:
     events = shown(warm(version).analyse(document.content, LOWEST).events, version.thresholds)
     # Ids of their own, by which a revision knows the events that began as suggestions.
-    names: dict[str | None, str] = {event.id: f"s{number}" for number, event in enumerate(events, 1)}
-    return [
-        replace(
-            e,
-            id=names[e.id],
-            arguments=tuple(replace(a, event_id=names.get(a.event_id)) for a in e.arguments),
-        )
-        for e in events
-    ]
+    return with_ids(events, {event.id: f"s{number}" for number, event in enumerate(events, 1)})
 
 
 def start_bulk(project: Project, actor: User | None) -> list[Job]:
@@ -91,7 +84,7 @@ def start_bulk(project: Project, actor: User | None) -> list[Job]:
         if not ids:
             raise InputError("No document in the queue may be given suggestions.")
         chunks = 4 * max(1, live_workers().filter(queue="model").count())
-        size = max(SMALLEST_CHUNK, -(-len(ids) // chunks))
+        size = max(SMALLEST_CHUNK, ceil(len(ids) / chunks))
         audit(project, actor, "started pre-annotation", f"{len(ids)} documents")
         ranges = [[ids[start], ids[start : start + size][-1]] for start in range(0, len(ids), size)]
         return [start_job("suggest_chunk", project, actor, {"range": bounds}) for bounds in ranges]

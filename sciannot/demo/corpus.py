@@ -14,7 +14,6 @@ sentence; `phrase@3` looks in the third sentence, and `phrase#2` takes the secon
 import re
 from collections.abc import Sequence
 from importlib.resources import files
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -44,7 +43,7 @@ def read_abstract(doc_id: str, source: str) -> Document:
     texts = [line for line in lines if not line.startswith(" ")]
     document = Document.from_text(doc_id, " ".join(texts), texts, title=title, venue=venue, year=int(year))
     words = list(enumerate(document.words))
-    sentences = [words[start:end] for start, end in pairwise([*document.sentence_starts, len(words)])]
+    sentences = [words[place.start : place.stop] for place in document.sentence_ranges]
     events = []
     current = 0
     for line in lines:
