@@ -17,7 +17,7 @@ from extraction.events.document import MAX_CHARACTERS
 from extraction.events.validation import offsets_fault
 from extraction.formats.scievents import ArgumentRecord, EventRecords
 from sciannot.accounts.models import User
-from sciannot.api import Id, Line, endpoint
+from sciannot.api import Id, Line, endpoint, given
 from sciannot.assist import checking, control, serving, suggesting, versions
 from sciannot.assist.archives import MOST_BYTES
 from sciannot.assist.models import ModelVersion, active_version, preferences_of, suggesting_version
@@ -146,7 +146,7 @@ def download(version: ModelVersion) -> FileResponse:
     return FileResponse(default_storage.open(version.archive), as_attachment=True, filename=name)
 
 
-class Assistance(Struct, forbid_unknown_fields=True):
+class Preferences(Struct, forbid_unknown_fields=True):
     automatic: bool | UnsetType = UNSET
     first_at: Annotated[int, Meta(ge=2, le=1_000_000)] | UnsetType = UNSET
     suggest: bool | UnsetType = UNSET
@@ -154,15 +154,15 @@ class Assistance(Struct, forbid_unknown_fields=True):
 
 
 @endpoint("GET", in_project(DIRECTOR))
-def read_preferences(project: Project) -> Assistance:
+def read_preferences(project: Project) -> Preferences:
     """Whether models train by themselves and from how many documents, suggest, and order the queue."""
     preferences = preferences_of(project)
-    return Assistance(*(getattr(preferences, name) for name in Assistance.__struct_fields__))
+    return Preferences(*(getattr(preferences, name) for name in Preferences.__struct_fields__))
 
 
 @endpoint("PATCH", in_project(DIRECTOR))
-def change_preferences(project: Project, user: User, body: Assistance) -> Assistance:
-    versions.change_preferences(project, user, **msgspec.to_builtins(body))
+def change_preferences(project: Project, user: User, body: Preferences) -> Preferences:
+    versions.change_preferences(project, user, **given(body))
     return read_preferences(project)
 
 

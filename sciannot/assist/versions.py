@@ -21,7 +21,7 @@ from sciannot.assist.trainer import spare_cores
 from sciannot.errors import Stale
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import start_job
-from sciannot.projects.changes import audit, changing
+from sciannot.projects.changes import audit, changing, save_settings
 from sciannot.projects.models import DIRECTOR, Project
 
 _PRESETS = (*PRESETS, *detector.PRESETS)
@@ -99,10 +99,8 @@ def start_training(
         if not material.train:
             raise InputError("Training needs at least two accepted documents that are neither test nor gold.")
         # Weights remember. One that has seen what is now held out must not be passed on.
-        unseen = {
-            *held_out(project).values_list("text_hash", flat=True),
-            *(i.text_hash for i in material.dev),
-        }
+        unseen = set(held_out(project).values_list("text_hash", flat=True))
+        unseen.update(item.text_hash for item in material.dev)
         if parent and not unseen.isdisjoint(parent.seen):
             parent = None
         if not minutes and most_minutes and minutes_needed(material, preset) > most_minutes:
@@ -180,12 +178,6 @@ def activate(version: ModelVersion, actor: User | None) -> None:
 
 def change_preferences(project: Project, actor: User | None, **values: Any) -> None:
     with changing(project, actor, DIRECTOR):
-        preferences = preferences_of(project)
-        changed = {name: value for name, value in values.items() if getattr(preferences, name) != value}
-        for name, value in changed.items():
-            setattr(preferences, name, value)
-        preferences.save()
+        changed = save_settings(project, actor, preferences_of(project), values)
         if changed.get("uncertain_first") is False:
             forget_order(project)
-        if changed:
-            audit(project, actor, "changed settings", ", ".join(f"{k} = {v}" for k, v in changed.items()))

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Model
 
 from extraction.errors import InputError
 from sciannot.accounts.models import User
@@ -41,3 +43,14 @@ def audit(
     AuditEntry.objects.create(
         project=project, actor=actor, action=action, detail=detail, document_id=document_id
     )
+
+
+def save_settings(project: Project, actor: User | None, row: Model, values: dict[str, Any]) -> dict[str, Any]:
+    """Store and log those of `values` that `row` does not have yet, and return them. The caller holds the lock."""
+    changed = {name: value for name, value in values.items() if getattr(row, name) != value}
+    if changed:
+        for name, value in changed.items():
+            setattr(row, name, value)
+        row.save()
+        audit(project, actor, "changed settings", ", ".join(f"{k} = {v}" for k, v in changed.items()))
+    return changed

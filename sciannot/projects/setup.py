@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Schema
 from sciannot.accounts.models import User
-from sciannot.projects.changes import audit, changing
+from sciannot.projects.changes import audit, changing, save_settings
 from sciannot.projects.models import DIRECTOR, Member, Project
 from sciannot.schemas.models import Guidelines
 from sciannot.schemas.versions import new_version
@@ -39,12 +39,7 @@ def create_project(actor: User | None, slug: str, name: str = "", schema: Schema
 
 def change_settings(project: Project, actor: User | None, **values: Any) -> None:
     with changing(project, actor, DIRECTOR, even_archived="archived" in values):
-        changed = {name: value for name, value in values.items() if getattr(project, name) != value}
-        for name, value in changed.items():
-            setattr(project, name, value)
-        project.save(update_fields=changed)
-        if changed:
-            audit(project, actor, "changed settings", ", ".join(f"{k} = {v}" for k, v in changed.items()))
+        save_settings(project, actor, project, values)
 
 
 def change_guidelines(project: Project, actor: User | None, brief: str, full: str) -> None:
