@@ -1,30 +1,27 @@
 """The editor in Chromium, beside Label Studio on the same abstracts."""
 
 import random
-import re
 import shutil
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.editor_peer import count_peer_actions, time_peer_opening
+from benchmarks.editor_visits import SENTENCE, open_tab, time_visits
 from benchmarks.figures import Figures
-from benchmarks.peers import VERSION, Peer, PeerUnavailable, label_studio, label_studio_task
-from extraction.events import SCIEVENTS, Argument, Document, Event
+from benchmarks.peers import VERSION, PeerUnavailable, label_studio
+from extraction.events import Argument, Document, Event
 from extraction.formats.scievents import event_records, write_documents
 from sciannot.demo.corpus import demo_documents
 from tests.editor.driver import Editor, content
 from tests.product import Product, wait_for
 
-VISITS, DOCUMENTS, KEY_ROUNDS = 5, 50, 10
-SENTENCE = "Here researchers have proposed a new parser today."
+DOCUMENTS, KEY_ROUNDS = 50, 10
 _BROWSER = ["--disable-gpu", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 # Every gesture of labelling, in a round that leaves the work as it found it.
 _ROUND = [
@@ -34,11 +31,6 @@ _ROUND = [
 ]  # fmt: skip
 _ROLES = [("BaseComponent", "APP"), ("TriedComponent", "MOD"), ("Target", "TAK")]
 
-_SCRIPTS = """() => {
-  const scripts = performance.getEntriesByType("resource").filter(({ name }) => /\\.js($|\\?)/.test(name));
-  return ["decodedBodySize", "transferSize"].map((size) => scripts.reduce((sum, entry) => sum + entry[size], 0));
-}"""
-_APPEARED = "([selector, count]) => document.querySelectorAll(selector).length >= count && performance.now()"
 # The first listener and the last one enclose the editor's; asking for a height then forces its layout.
 _TIME_KEYS = """() => {
   let began;
@@ -60,16 +52,6 @@ _TIME_HAND_OVER = """() => {
     look();
   }, true));
 }"""
-_WORD_BOX = """word => {
-  const texts = document.createNodeIterator(document.querySelector(".lsf-htx-richtext"), NodeFilter.SHOW_TEXT);
-  let node;
-  while (!(node = texts.nextNode()).data.includes(word));
-  const range = new Range();
-  range.setStart(node, node.data.indexOf(word));
-  range.setEnd(node, range.startOffset + word.length);
-  const { left, right, top, bottom } = range.getBoundingClientRect();
-  return [left + 2, right - 2, (top + bottom) / 2];
-}"""
 
 
 def run(shared: Path, figures: Figures) -> None:
@@ -89,55 +71,23 @@ def run(shared: Path, figures: Figures) -> None:
         figures.section(f"Label Studio {VERSION}")
         try:
             with label_studio() as peer:
-                theirs = _time_peer_opening(figures, peer, browser, typical)
-                _count_peer_actions(figures, peer, browser)
+                theirs = time_peer_opening(figures, peer, browser, typical)
+                count_peer_actions(figures, peer, browser)
             figures.at_least("SciAnnot is interactive sooner by", theirs / interactive, 5, "times")
         except PeerUnavailable as error:
             figures.unmeasured("SciAnnot is interactive sooner by", str(error))
         browser.close()
 
 
-@contextmanager
-def _tab(browser: Browser, url: str, cookies: dict[str, str]) -> Iterator[Page]:
-    """A logged-in tab with an empty cache."""
-    with browser.new_context(base_url=url, viewport={"width": 1366, "height": 768}) as context:
-        context.add_cookies([{"name": name, "value": value, "url": url} for name, value in cookies.items()])
-        yield context.new_page()
-
-
-def _time_visits(
-    figures: Figures, tab: Callable[[], Any], lobby: str, path: str, marks: str, count: int, selected: str
-) -> tuple[float, float]:
-    """Open a labelled abstract and click a mark. Gives the cold time until it answers, and the script's size."""
-    cold: list[float] = []
-    warm: list[float] = []
-    for _ in range(VISITS):
-        with tab() as page:
-            for times in (cold, warm):
-                # People arrive from another page of the site, so neither tool is charged for starting the tab.
-                page.goto(lobby)
-                page.wait_for_timeout(1000)
-                page.goto(path, wait_until="commit")
-                page.wait_for_function(_APPEARED, arg=[marks, count])
-                page.locator(marks).first.click(force=True, position={"x": 3, "y": 5})
-                times.append(page.wait_for_function(_APPEARED, arg=[selected, 1]).json_value())
-                if times is cold:
-                    decoded, transferred = page.evaluate(_SCRIPTS)
-    figures.note("navigation to interactive, empty cache, median", statistics.median(cold), "ms")
-    figures.note("navigation to interactive, filled cache, median", statistics.median(warm), "ms")
-    figures.note("script transferred", transferred / 1000, "kB")
-    return statistics.median(cold), decoded / 1000
-
-
 class _Ours:
     def __init__(self, product: Product, browser: Browser) -> None:
         self.product, self.browser = product, browser
-        with _tab(browser, product.url, {}) as page:
+        with open_tab(browser, product.url, {}) as page:
             product.login(page, "annotator")
             self.cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
 
     def tab(self) -> Any:
-        return _tab(self.browser, self.product.url, self.cookies)
+        return open_tab(self.browser, self.product.url, self.cookies)
 
     def project(self, slug: str, documents: list[Document]) -> str:
         """Queue the documents in a new project, and give the editor's address."""
@@ -187,7 +137,7 @@ class _Ours:
     def time_opening(self, figures: Figures, document: Document) -> float:
         path = self.project("opening", [document])
         self.draft("opening", document)
-        interactive, size = _time_visits(
+        interactive, size = time_visits(
             figures, self.tab, "/healthz", path, ".label.code", len(document.events), ".event.focused"
         )
         figures.at_most("script loaded, uncompressed", size, 150, "kB")
@@ -278,74 +228,3 @@ def _time_keys(figures: Figures, editor: Editor, name: str, target: float = 8) -
 
 def _p95(values: list[float]) -> float:
     return statistics.quantiles(values, n=20)[-1]
-
-
-def _peer_task(peer: Peer, document: Document) -> tuple[str, int]:
-    """The address of the document in a project of its own, and its task's id."""
-    project = peer.project(f"project {document.doc_id}"[:50], SCIEVENTS)
-    path = f"/api/projects/{project}/import?return_task_ids=true"
-    [task] = peer.call("POST", path, [label_studio_task(document)])["task_ids"]
-    return f"/projects/{project}/data?task={task}", task
-
-
-def _time_peer_opening(figures: Figures, peer: Peer, browser: Browser, document: Document) -> float:
-    path, _ = _peer_task(peer, document)
-    interactive, size = _time_visits(
-        figures,
-        lambda: _tab(browser, peer.url, peer.cookies),
-        "/health/",
-        path,
-        ".htx-highlight",
-        len(document.events),
-        ".htx-highlight.__active",
-    )
-    figures.note("script loaded, uncompressed", size, "kB")
-    return interactive
-
-
-def _count_peer_actions(figures: Figures, peer: Peer, browser: Browser) -> None:
-    path, task = _peer_task(peer, Document.from_text("one", SENTENCE, [SENTENCE]))
-    with _tab(browser, peer.url, peer.cookies) as page:
-        page.goto(path)
-        page.wait_for_selector(".lsf-htx-richtext")
-        page.wait_for_timeout(1500)
-        actions = list(_peer_actions(page))
-        for action in actions:
-            action()
-            page.wait_for_timeout(400)
-        with page.expect_response(lambda r: r.request.method == "POST" and "/annotations" in r.url):
-            page.get_by_role("button", name=re.compile("submit", re.IGNORECASE)).first.click()
-    [annotation] = peer.call("GET", f"/api/tasks/{task}/annotations/")
-    labels = sorted(label for part in annotation["result"] for label in part.get("value", part)["labels"])
-    assert labels == ["APP", "Content", "OG", "PRP", "Proposer"], labels
-    figures.note("a trigger and two typed arguments", len(actions), "actions")
-
-
-def _peer_actions(page: Page) -> Iterator[Callable[[], None]]:
-    """Each click, drag and key that labels the sentence."""
-
-    def point(word: str, *, drag: bool = False) -> None:
-        left, right, middle = page.evaluate(_WORD_BOX, word)
-        page.mouse.move(left, middle)
-        page.mouse.down()
-        if drag:
-            page.mouse.move(right, middle, steps=4)
-        page.mouse.up()
-
-    def show_roles(relation: Locator) -> None:
-        relation.hover()
-        relation.get_by_label("Show Relation Labels").click()
-
-    for word, label in [("proposed", "PRP"), ("researchers", "OG"), ("parser", "APP")]:
-        yield page.locator(".lsf-label", has_text=label).click
-        yield partial(point, word, drag=True)
-    for word in ("researchers", "parser"):
-        yield partial(point, "proposed")
-        yield partial(page.keyboard.press, "Alt+r")
-        yield partial(point, word)
-    yield page.get_by_text("Relations", exact=True).first.click
-    for index, role in enumerate(["Proposer", "Content"]):
-        relation = page.locator(".lsf-relations__item").nth(index)
-        yield partial(show_roles, relation)
-        yield relation.locator(".lsf-relation-meta button").click
-        yield page.get_by_role("option", name=role).last.click

@@ -1,4 +1,4 @@
-"""A training run's curves, for templates/assist/chart.html."""
+"""A training run's curves, for templates/assist/charts.html."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

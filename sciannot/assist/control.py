@@ -97,10 +97,8 @@ def worth(project: Project) -> Worth:
         assisted = row["suggestion"] is not None
         if not assisted and row["document__split"] == Document.Split.TRAIN:
             continue  # suggestions were off, which is not by chance
-        suggestion, revision = (
-            suggestions[row["suggestion"] or row["prepared"]],
-            revisions[row["first"] or row["submission"]],
-        )
+        suggestion = suggestions[row["suggestion"] or row["prepared"]]
+        revision = revisions[row["first"] or row["submission"]]
         suggested, events = suggestion.events_under(project.schema), revision.events_under(project.schema)
         agreement = score([events], [suggested])
         values = {
@@ -113,10 +111,8 @@ def worth(project: Project) -> Worth:
             if value is not None:
                 samples[measure][not assisted].append(value)
         if assisted:
-            tally, kinds = (
-                origins.setdefault(suggestion.model, Origins(suggestion.model)),
-                Counter(revision.origins.values()),
-            )
+            tally = origins.setdefault(suggestion.model, Origins(suggestion.model))
+            kinds = Counter(revision.origins.values())
             tally.documents += 1
             tally.accepted += kinds["accepted"]
             tally.edited += kinds["edited"]

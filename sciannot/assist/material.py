@@ -62,9 +62,8 @@ def gather(project: Project, seen: Collection[str] = ()) -> Material:
     unseen = [item for item in train if item.text_hash not in seen]
     fair = [item for item in unseen if item.revision not in helped]
     # By hash, which is as good as random and picks the same ones next time.
-    spare = sorted(fair if fair or dev else unseen or train, key=lambda item: item.text_hash)[
-        : max(0, lacking)
-    ]
+    lenders = fair if fair or dev else unseen or train
+    spare = sorted(lenders, key=lambda item: item.text_hash)[: max(0, lacking)]
     borrowed = {item.text_hash for item in spare}
     train = [item for item in train if item.text_hash not in borrowed]
     return Material(train[-MOST_TRAINING_DOCUMENTS:], _up_to(MOST_DEV_TOKENS, dev + spare))

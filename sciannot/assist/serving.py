@@ -1,7 +1,6 @@
 """The warm models of a worker, and the questions that the web process asks of them."""
 
 import threading
-from collections import OrderedDict
 from typing import Any
 
 import msgspec
@@ -17,7 +16,7 @@ from sciannot.jobs.calls import callable_remotely
 
 KEPT_WARM = 3
 
-_warm: OrderedDict[str, Model] = OrderedDict()
+_warm: dict[str, Model] = {}
 _loading = threading.Lock()
 
 
@@ -29,7 +28,7 @@ def warm(version: ModelVersion) -> Model:
             model = _warm.get(version.archive) or load_model(folder_of(version), threads=1)
             _warm[version.archive] = model
             while len(_warm) > KEPT_WARM:
-                _warm.popitem(last=False)
+                del _warm[next(iter(_warm))]
     return model
 
 
@@ -45,9 +44,8 @@ def keep_warm() -> None:
 
 @callable_remotely
 def predict_text(version_id: int, text: str, threshold: float | None) -> dict[str, Any]:
-    model = warm(
-        ModelVersion.objects.get(pk=version_id)
-    )  # first, since splitting sentences hides torch a moment
+    # The model first, since splitting sentences hides torch for a moment.
+    model = warm(ModelVersion.objects.get(pk=version_id))
     document = events.Document.from_text("1", text)
     if not document.tokens:
         raise InputError("The text is empty.")

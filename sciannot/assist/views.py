@@ -1,4 +1,3 @@
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -11,19 +10,18 @@ from msgspec import Struct
 
 from extraction.assistance.doubts import Doubt
 from extraction.errors import InputError
-from extraction.events import Document, Event, diff, phrase, score
-from extraction.events.scores import METRICS, score_by_form, score_by_type
+from extraction.events import Document, Event, phrase
 from extraction.exceeds.settings import PRESETS
 from extraction.formats.scievents import document_from_record
 from extraction.gcn import settings as detector
 from sciannot.accounts.models import User
 from sciannot.api import Id, read_fields
-from sciannot.assist import api, checking, control
+from sciannot.assist import api, checking, control, results
 from sciannot.assist.charts import charts
 from sciannot.assist.excerpts import event_excerpt, excerpt
 from sciannot.assist.loop import next_run_at
-from sciannot.assist.material import annotated, gather, usable
-from sciannot.assist.models import ModelVersion, active_version, preferences_of
+from sciannot.assist.material import gather, usable
+from sciannot.assist.models import active_version, preferences_of
 from sciannot.assist.versions import latest_to_build_on, minutes_needed, under_way, usual_settings
 from sciannot.corpus.models import Revision
 from sciannot.jobs.models import Job
@@ -32,12 +30,6 @@ from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.visibility import blind_documents
 
 OFFERED = {name: preset.encoder for name, preset in PRESETS.items()} | {detector.KIND: "triggers only"}
-FORMS = {
-    "inconsecutive": "Inconsecutive nuggets",
-    "overlapped": "Overlapping nuggets",
-    "reversed": "Reversed nuggets",
-    "sub_event": "Sub-events",
-}
 
 
 @project_page(DIRECTOR)
@@ -72,30 +64,10 @@ def _duration(minutes: float) -> str:
     return f"{minutes / 60:,.0f} hours" if minutes > 120 else f"{max(1, minutes):.0f} min"
 
 
-def _dev(version: ModelVersion) -> dict[int, tuple[Document, tuple[Event, ...]]]:
-    """By revision, each dev document and the version's prediction, in the names that it was trained with."""
-    documents = annotated(version.dev, version.schema)
-    return {
-        pk: (documents[pk], found)
-        for pk, found in zip(version.dev, version.predicted, strict=False)
-        if pk in documents
-    }
-
-
-def _scores(pairs: Sequence[tuple[Document, tuple[Event, ...]]]) -> dict[str, Any]:
-    gold, predicted = [document.events for document, _ in pairs], [found for _, found in pairs]
-    by_form = score_by_form(gold, predicted)
-    return {
-        "overall": score(gold, predicted),
-        "types": score_by_type(gold, predicted),
-        "forms": {FORMS[form]: scores for form, scores in by_form.items()},
-    }
-
-
 @project_page(DIRECTOR)
 def model(request: HttpRequest, project: Project, user: User, model_number: int) -> HttpResponse:
     version = get_object_or_404(project.model_versions, number=model_number)
-    dev = _dev(version)
+    dev = results.dev_results(version)
     pairs = list(dev.values())
     hidden = set(
         Revision.objects.filter(document__in=blind_documents(project, user)).values_list("pk", flat=True)
@@ -107,32 +79,13 @@ def model(request: HttpRequest, project: Project, user: User, model_number: int)
         "project": project,
         "version": version,
         "charts": charts(version.history),
-        "scores": _scores(pairs) if pairs else None,
-        "other_scores": list(_other_scores(version)),
+        "scores": results.scores_of(pairs) if pairs else None,
+        "other_scores": list(results.other_scores(version)),
         "page": page,
-        "errors": [(document, list(_errors(document, found))) for document, found in page],
+        "errors": [(document, list(results.errors(document, found))) for document, found in page],
         "testing": project.jobs.filter(kind="score_on_test", args__version=model_number).first(),
     }
     return render(request, "assist/model.html", context)
-
-
-def _other_scores(version: ModelVersion) -> Iterator[tuple[str, list[float]]]:
-    if version.rival and version.rival_scores:
-        label = f"F1 of version {version.rival.number}, then active, on the same documents"
-        yield label, [version.rival_scores[metric] for metric in METRICS]
-    if test := version.test_scores:
-        yield f"F1 on {test['documents']:,} test documents", [test[metric] for metric in METRICS]
-
-
-def _errors(document: Document, predicted: Sequence[Event]) -> Iterator[dict[str, Any]]:
-    for conflict in diff(predicted, document.events, document.words):
-        event = conflict.event_after or conflict.event_before
-        argument = conflict.argument_after or conflict.argument_before
-        assert event is not None
-        yield {
-            "message": conflict.message,
-            "pieces": excerpt(document, event.trigger, argument.offsets if argument else ()),
-        }
 
 
 @project_page(DIRECTOR)
@@ -159,22 +112,13 @@ def compare(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     """Two versions on the dev documents that they share, since scores on different ones do not compare."""
     pair = read_fields(request.GET, Pair)
     versions = [get_object_or_404(project.model_versions, number=n) for n in (pair.first, pair.second)]
-    sides = [_dev(version) for version in versions]
+    sides = [results.dev_results(version) for version in versions]
     shared = sides[0].keys() & sides[1].keys()
-    first, second = (_scores([side[pk] for pk in shared]) for side in sides)
-    rows = [
-        (metric, score.gold, score.f1, second["overall"][metric].f1)
-        for metric, score in first["overall"].items()
-    ]
-    for group in ("forms", "types"):
-        for name in (name for name in first[group] if name in second[group]):
-            ours, theirs = first[group][name], second[group][name]
-            rows += [(f"{name}, {m}", ours[m].gold, ours[m].f1, theirs[m].f1) for m in ours if ours[m].gold]
     context = {
         "project": project,
         "versions": versions,
         "shared": len(shared),
-        "rows": [(*row, row[3] - row[2]) for row in rows],
+        "rows": results.side_by_side(*([side[pk] for pk in shared] for side in sides)),
     }
     return render(request, "assist/compare.html", context)
 
