@@ -8,7 +8,7 @@ import { currentItem, openItems, outcomeByRule, reviewItems } from "../model/rev
 import { canEdit } from "../state/reducer.js";
 import { marksAtCursor, selectedWords } from "../state/selection.js";
 import { tokenAt } from "../view/geometry.js";
-import { destinations, fragmentOptions, letterOffers, parentRoles, pick, refuse, show } from "./offers.js";
+import { destinations, fragmentOptions, letterOffers, parentRoles, pick, refuse, show, toggle } from "./offers.js";
 
 /** @param {string} id @param {string[]} keys @param {string} label @param {string} help @param {Command["action"]} action @param {Command["bar"]} [bar] @returns {Command} */
 const command = (id, keys, label, help, action, bar) => ({ id, keys, label, help, action, bar });
@@ -18,9 +18,6 @@ const may = (state, action) => state.assignment.actions.includes(action);
 
 /** @param {string} title @param {Action} action */
 const ask = (title, action) => show({ prompt: { title, action } });
-
-/** @param {State} state @param {string} panel */
-const toggle = (state, panel) => show({ panel: state.panel === panel ? null : panel });
 
 /** The words in focus, if they can be edited and no others are selected. @param {State} state */
 const editable = (state) => canEdit(state) && !state.selection.length && focusedWords(state);

@@ -12,6 +12,9 @@ import { canEdit } from "../state/reducer.js";
 /** @param {Partial<State>} changes @returns {Action} */
 export const show = (changes) => ({ type: "show", changes });
 
+/** @param {State} state @param {string} panel */
+export const toggle = (state, panel) => show({ panel: state.panel === panel ? null : panel });
+
 /** @param {string} text */
 export const refuse = (text) => show({ message: { text, refusal: true } });
 

@@ -1,6 +1,7 @@
 // Events put into words.
 import { phrase, quoted } from "./nuggets.js";
 import { typeOf } from "./schema.js";
+import { heldIn } from "./work.js";
 
 /** @param {Abstract} document @param {SciEvent} event */
 export const eventLabel = (document, event) => `${event.event_type} ${quoted(document, event.trigger.offsets)}`;
@@ -30,9 +31,7 @@ export function readBack(schema, document, event) {
   const { template, roles } = typeOf(schema, event.event_type);
   return template.split(/\{(.+?)\}/).map((piece, i) => {
     if (i % 2 === 0) return { text: piece, kind: "template" };
-    const nuggets = roles.some(({ name }) => name === piece)
-      ? event.arguments.filter(({ argument_type }) => argument_type === piece)
-      : [event.trigger];
+    const nuggets = roles.some(({ name }) => name === piece) ? heldIn(event, piece) : [event.trigger];
     const text = nuggets.map(({ offsets }) => phrase(document, offsets)).join(" and ");
     return text ? { text, kind: "filler" } : { text: `‹${piece}›`, kind: "gap" };
   });

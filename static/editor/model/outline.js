@@ -1,12 +1,13 @@
 // The events as the screen lists and marks them.
 import { memo } from "../memo.js";
 import { pendingSuggestions } from "./adopt.js";
+import { childrenOf } from "./work.js";
 
 const arrange = memo((/** @type {Work} */ work, /** @type {SciEvent[]} */ suggestions) => {
   const pending = pendingSuggestions(work, suggestions);
   const events = [...work.events, ...pending].sort((a, b) => a.trigger.offsets[0] - b.trigger.offsets[0]);
   const suggested = new Set(pending);
-  const children = new Set(events.flatMap((event) => event.arguments.map(({ event_id }) => event_id)));
+  const children = new Set(events.flatMap(childrenOf));
 
   /** @type {Map<string, {event: SciEvent, depth: number, suggested: boolean}>} */
   const rows = new Map();
@@ -14,7 +15,7 @@ const arrange = memo((/** @type {Work} */ work, /** @type {SciEvent[]} */ sugges
   const list = (event, depth) => {
     if (rows.has(event.id)) return;
     rows.set(event.id, { event, depth, suggested: suggested.has(event) });
-    const ids = event.arguments.flatMap(({ event_id }) => event_id ?? []);
+    const ids = childrenOf(event);
     if (ids.length) for (const child of events) if (ids.includes(child.id)) list(child, depth + 1);
   };
   for (const event of events) if (!children.has(event.id)) list(event, 0);
@@ -44,7 +45,7 @@ export const focusedRow = (state) => (state.focus ? outline(state).rows.get(stat
  */
 export function firstSuggestion(state, ids, seen = new Set()) {
   const row = ids.map((id) => outline(state).rows.get(id)).find((row) => row?.suggested && !seen.has(row));
-  return row && (firstSuggestion(state, row.event.arguments.flatMap(({ event_id }) => event_id ?? []), seen.add(row)) ?? row.event.id);
+  return row && (firstSuggestion(state, childrenOf(row.event), seen.add(row)) ?? row.event.id);
 }
 
 /** The words of the argument in focus, or else the trigger of the event in focus. @param {State} state */

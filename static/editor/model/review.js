@@ -2,7 +2,7 @@
 import { memo } from "../memo.js";
 import { isSettled } from "./adopt.js";
 import { applyCorrection, correctedId, draftId } from "./corrections.js";
-import { quoted } from "./nuggets.js";
+import { eventLabel } from "./labels.js";
 import { findEvent } from "./work.js";
 
 /** @param {SciEvent | null | undefined} event @param {string} label @returns {Ghost[]} */
@@ -40,7 +40,7 @@ function choiceItem(document, choice) {
     .map((same) => ({ offsets: same[0].offsets, label: same.map(({ number }) => number).join() + same[0].label }));
   return {
     key: `choice:${choice.id}`, kind: "choice", event: choice.id, role: null, choice, ghosts,
-    text: event ? `${event.event_type} ${quoted(document, event.trigger.offsets)}` : "",
+    text: event ? eventLabel(document, event) : "",
   };
 }
 

@@ -60,6 +60,9 @@ export const heldIn = (event, role) => event.arguments.filter(({ argument_type }
 /** @param {Work} work @param {string} id */
 export const parkedOf = (work, id) => work.parked.filter(({ event }) => event === id).map(({ argument }) => argument);
 
+/** The ids of its sub-events. @param {SciEvent} event */
+export const childrenOf = (event) => event.arguments.flatMap(({ event_id }) => event_id ?? []);
+
 /** @param {SciEvent[]} events @param {string} id */
 export const parentsOf = (events, id) => events.filter((event) => event.arguments.some(({ event_id }) => event_id === id));
 

@@ -6,7 +6,7 @@ import { fragmentsOf, phrase } from "../model/nuggets.js";
 import { focusOn, outline } from "../model/outline.js";
 import { problemsOf, reviewItems } from "../model/review.js";
 import { fillerEvent, fillerName, hueOf, shortCode, typeOf } from "../model/schema.js";
-import { heldIn, parentsOf, parkedOf, roleNames } from "../model/work.js";
+import { childrenOf, heldIn, parentsOf, parkedOf, roleNames } from "../model/work.js";
 import { isFocused } from "../state/navigation.js";
 import { canEdit } from "../state/reducer.js";
 import { commandButton, kbd } from "./buttons.js";
@@ -110,7 +110,7 @@ function card(state, { event, depth, suggested }, open, flags) {
     flags.map((flag) => h("span.badge", { class: flag.includes("problem") || flag.includes("parked") ? "warn" : "info" }, flag))),
   open ? openBody(state, event) : closedBody(state, event),
   open && suggested && h("div.row", null,
-    commandButton(state, "accept", { class: "primary", label: event.arguments.some(({ event_id }) => outline(state).rows.get(event_id ?? "")?.suggested) ? "Accept with its sub-events" : "Accept" }),
+    commandButton(state, "accept", { class: "primary", label: childrenOf(event).some((id) => outline(state).rows.get(id)?.suggested) ? "Accept with its sub-events" : "Accept" }),
     commandButton(state, "reject", { class: "" })));
 }
 

@@ -1,5 +1,5 @@
 // The whole screen.
-import { show } from "../input/offers.js";
+import { toggle } from "../input/offers.js";
 import { argumentLabel, counted, eventLabel } from "../model/labels.js";
 import { phrase } from "../model/nuggets.js";
 import { focusedRow } from "../model/outline.js";
@@ -21,7 +21,7 @@ const header = ({ project }, ...rest) => h("header.topbar", null, h("a.brand", {
 
 /** @param {State} state @param {string} panel @param {string} label @param {Record<string, unknown>} [props] */
 const panelButton = (state, panel, label, props) =>
-  h("button.small.quiet", { key: panel, ...props, "aria-pressed": `${state.panel === panel}`, action: show({ panel: state.panel === panel ? null : panel }) }, label);
+  h("button.small.quiet", { key: panel, ...props, "aria-pressed": `${state.panel === panel}`, action: toggle(state, panel) }, label);
 
 /** @param {Previous | null} previous */
 const previousView = (previous) => previous && h("span.previous", { id: "previous" },

@@ -4,7 +4,7 @@ import { fragmentsOf, tokensBetween } from "../model/nuggets.js";
 import { focusOn, outline } from "../model/outline.js";
 import { currentItem } from "../model/review.js";
 import { fillerEvent, hueOf, shortCode, typeOf } from "../model/schema.js";
-import { parkedOf } from "../model/work.js";
+import { childrenOf, parkedOf } from "../model/work.js";
 import { isFocused } from "../state/navigation.js";
 import { jumpTargets } from "../state/selection.js";
 import { classes, h } from "./dom.js";
@@ -106,7 +106,7 @@ const labels = memo(
   /** @param {Schema} schema @param {Geometry} geometry @param {Mark[]} marks @param {Mark[]} inFocus @param {Ghost[]} ghosts @param {Nugget[]} fragments */
   (schema, geometry, marks, inFocus, ghosts, fragments) => {
     const event = inFocus[0]?.event;
-    const children = event?.arguments.map(({ event_id }) => event_id) ?? [];
+    const children = event ? childrenOf(event) : [];
     const codes = triggerLabels(schema, geometry, marks).flatMap(({ id, labels }) => (id === event?.id || !(event || ghosts.length) ? labels
       : children.includes(id) ? [] : labels.map((label) => ({ ...label, class: "code faded", spare: true }))));
     const tags = inFocus.flatMap((mark) => {
