@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -50,11 +51,11 @@ def test_a_worker_is_killed_and_an_open_page_says_so_within_15_seconds(cluster, 
     worker = cluster["general-worker"]
     with cluster.load as load:
         job = load.start_import("worker")
+        deadline = time.monotonic() + 15
         worker.kill()
         page.goto(cluster.url + job["url"])
-        expect(page.get_by_text("No worker is running, so this job is not moving")).to_be_visible(
-            timeout=15_000
-        )
+        notice = page.get_by_text("No worker is running, so this job is not moving")
+        expect(notice).to_be_visible(timeout=1000 * max(1, deadline - time.monotonic()))
         look(page, "no-worker")
         page.goto(f"{cluster.url}/projects/acl/")
         expect(page.get_by_role("alert")).to_contain_text("No general worker is running")
