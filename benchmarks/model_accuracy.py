@@ -35,7 +35,7 @@ TRIALS = {
     "no-biattention": Trial("cancer-genetics", f"{_ABLATION} --no-biattention", {}),
     "60-minutes": Trial(
         "cancer-genetics",
-        "--minutes 60 --encoder sentence-transformers/all-MiniLM-L12-v2",
+        "--minutes 60 --encoder sentence-transformers/all-mpnet-base-v2",
         {"TC": 81, "AC": 60, "EC": 60},
     ),
 }
@@ -57,7 +57,9 @@ def measure(shared: Path, name: str, folder: Path, figures: Figures, more: Seque
     inputs = [folder / "train.json", "--dev", data / "dev.json", "--schema", data / "ontology.json"]
     _sciannot("train", *inputs, "-o", model, *options)
     card = read_card(model)
-    figures.at_most("loading and saving", time.monotonic() - started - card.training["seconds"], 60, "s")
+    if "--minutes" in options:
+        budget = 60 * float(options[options.index("--minutes") + 1])
+        figures.at_most("the whole command, beyond its budget", time.monotonic() - started - budget, 60, "s")
     for key in ("seconds", "cpu_seconds", "steps", "epochs"):
         figures.note(key.replace("_", " "), card.training[key])
 

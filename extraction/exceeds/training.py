@@ -24,7 +24,8 @@ from extraction.models import Augment, Card, Report, Run, read_card
 from extraction.noise import augmentation
 
 _TUNING_TOKENS = 40_000
-_TUNING_SECONDS = 12
+_TUNING_SECONDS, _TUNING_SHARE = 12, 0.01
+"""Under a time budget, tuning reads dev for these seconds and this share of the budget, at each precision."""
 _LABELLED = ("tagger.", "event_type.", "_bias", "reach", ".output.", ".biaffine.weight")
 """Parts of the names of the weights that belong to one schema's labels."""
 
@@ -63,13 +64,13 @@ def train(
     if not (run.minutes or run.epochs or run.steps):
         run = replace(run, epochs=max(settings.epochs, MIN_STEPS // len(first_epoch)))
 
-    loop = Loop(trainer, documents, dev, folder, run, augment or augmentation(settings.noise, run.seed))
+    steps = replace(run, minutes=run.minutes and run.minutes * (1 - 3 * _TUNING_SHARE))
+    loop = Loop(trainer, documents, dev, folder, steps, augment or augmentation(settings.noise, run.seed))
     trainer.network.load_state_dict(loop.finish(report), strict=False)
     trainer.optimizer.state.clear()
 
-    tuned = tuning.tune(
-        trainer.extractor, first_tokens(dev, _TUNING_TOKENS), _TUNING_SECONDS if run.minutes else inf
-    )
+    seconds = _TUNING_SECONDS + _TUNING_SHARE * 60 * (run.minutes or inf)
+    tuned = tuning.tune(trainer.extractor, first_tokens(dev, _TUNING_TOKENS), seconds)
     card = Card(
         kind=run.kind,
         preset=preset,

@@ -150,7 +150,7 @@ class Loop:
 
     def _fraction(self) -> float:
         position, run = self._position, self._run
-        spent = (position.seconds + position.longest_check) / self._budget
+        spent = (position.seconds + 1.5 * position.longest_check) / self._budget
         return min(max(spent, position.epochs / (run.epochs or inf), position.step / (run.steps or inf)), 1)
 
     def _check(self, fraction: float) -> dict[str, float] | None:
