@@ -137,7 +137,8 @@ class Reading:
 
     def _use_folder(self, file: File, format_name: str) -> None:
         """Formats with one document a file are accounted for by folder."""
-        folder = file.name.parent if file.name.parent.name else file.name
+        loose = PurePosixPath("the chosen files") if format_name == brat.NAME else file.name
+        folder = file.name.parent if file.name.parent.name else loose
         if (folder, format_name) not in self._folders:
             source = Source(str(folder), format_name, split=self._sure_split(folder))
             self._folders[folder, format_name] = source

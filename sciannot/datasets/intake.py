@@ -88,7 +88,7 @@ class Intake:
             document = fate.document
             self._ids[document.doc_id] = Paper.of(fate.text_hash, document.title)
             self._waiting.pop(document.doc_id, None)
-            if fate.outcome == "queued" and self._is_unlabelled(record):
+            if fate.outcome == "queued" and record.source.annotated and self._is_unlabelled(record):
                 self._note(record, "kept", _UNLABELLED)
             self._texts.add(fate.text_hash)
             for problem in validate(document.events, self._schema, len(document.tokens), document.tokens):

@@ -31,7 +31,6 @@ from tests.datasets.helpers import (
     start_upload,
     states,
     upload,
-    zipped,
 )
 from tests.formats.samples import FIRST, SAMPLES, SECOND, table
 
@@ -175,8 +174,8 @@ def test_the_command_takes_the_same_choice_and_prints_the_split(team, run, tmp_p
     [("auto", "queued"), ("gold", "queued"), ("training", None), ("accepted", "accepted")],
 )
 def test_a_brat_text_without_events_counts_as_labelled_only_if_the_director_says_so(team, arrival, state):
-    files = {"a.txt": "We propose it.", "a.ann": "T1\tPRP 3 10\tpropose\nE1\tPRP:T1\n"}
-    job = upload(team, {"c.zip": zipped(files | {"b.txt": "Unread.", "b.ann": ""})}, arrival=arrival)
+    files = {"a.txt": b"We propose it.", "a.ann": b"T1\tPRP 3 10\tpropose\nE1\tPRP:T1\n"}
+    job = upload(team, files | {"b.txt": b"Unread.", "b.ann": b""}, arrival=arrival)
     assert states(team).get("b", states(team).get("training:b")) == state
     assert any("so it joins the queue" in reason for _, reason in notes(job)) == (state == "queued")
 
