@@ -19,7 +19,6 @@ from extraction.errors import InputError
 from extraction.identity import record_seen
 from extraction.models import CARD
 from sciannot.assist.models import ModelVersion
-from sciannot.projects.models import Project
 
 MOST_BYTES = 2**30
 MOST_FILES = 50
@@ -80,15 +79,10 @@ def folder_of(version: ModelVersion) -> Path:
 
 
 def tidy() -> None:
-    """Drop this machine's copies of models that are out of use, and the files of purged projects."""
+    """Drop this machine's copies of models that are out of use."""
     active = ModelVersion.objects.filter(active=True).values_list("archive", flat=True)
     in_use = {PurePosixPath(name).stem for name in active}
     with FileLock(settings.HOME / "models.lock"):
         for folder in settings.HOME.glob("models/*"):
             if folder.name not in in_use and folder.stat().st_mtime < time.time() - 24 * 3600:
                 shutil.rmtree(folder)
-    if default_storage.exists("models"):
-        for name in default_storage.listdir("models")[0]:
-            if name.isdigit() and not Project.objects.filter(pk=name).exists():
-                for file in default_storage.listdir(f"models/{name}")[1]:
-                    default_storage.delete(f"models/{name}/{file}")

@@ -13,7 +13,7 @@ def command(name: str) -> None:
     from sciannot.accounts.links import reset_link
     from sciannot.accounts.models import User
 
-    user = User.objects.filter(username=name).first()
+    user = User.objects.filter(username__iexact=User.normalize_username(name)).first()
     if user is None:
         raise click.ClickException(f"No account is named {name}.")
     click.echo(f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{reset_link(user)}")

@@ -44,7 +44,7 @@ def purge_document(project: Project, actor: User, document: Document, typed: str
 def purge_project(project: Project, actor: User, typed: str) -> None:
     """Delete a project with its files and models. If this is cut short, purging again finishes it."""
     _require_confirmation(actor, typed, project.slug)
-    number, documents = project.pk, project.documents.values_list("pk", flat=True)
+    documents = project.documents.values_list("pk", flat=True)
     while project.pk:
         with changing(project, actor, even_archived=True):
             if not project.archived:
@@ -55,12 +55,13 @@ def purge_project(project: Project, actor: User, typed: str) -> None:
                 Document.objects.filter(pk__in=batch).delete()
             else:
                 _delete_the_rest(project)
-    for name in [*stored_names(f"projects/{number}/"), *stored_names(f"models/{number}/")]:
-        default_storage.delete(name)
     logger.warning("%s purged the project %s", actor.username, project.slug)
 
 
 def _delete_the_rest(project: Project) -> None:
+    """The files go first, since without the project's row nobody could purge them again."""
+    for name in [*stored_names(f"projects/{project.pk}/"), *stored_names(f"models/{project.pk}/")]:
+        default_storage.delete(name)
     schemas, guidelines = lineage(project.schema), project.guidelines
     project.delete()
     for version in schemas:

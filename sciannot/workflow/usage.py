@@ -11,15 +11,18 @@ from extraction.events import Event, Nugget
 from sciannot.corpus.marking import marked_sentence
 from sciannot.corpus.models import Document, Revision
 from sciannot.projects.models import Project
+from sciannot.workflow.models import Assignment
 
 EXAMPLES = 2
 
 
 def _latest(project: Project, count: int) -> QuerySet[Revision]:
-    """Accepted revisions. Gold is secret, and so is a twin of it."""
+    """Accepted revisions. Gold is secret, and so is a twin of it or of a text that someone is labelling."""
     accepted = project.documents.filter(state=Document.State.ACCEPTED)
     gold = accepted.filter(gold__in=[True]).values("text_hash")
-    newest = accepted.filter(gold__in=[False]).exclude(text_hash__in=gold).order_by("-accepted_at")
+    in_hand = project.assignments.filter(state__in=Assignment.LIVE).values("document__text_hash")
+    open_to_all = accepted.filter(gold__in=[False]).exclude(text_hash__in=gold).exclude(text_hash__in=in_hand)
+    newest = open_to_all.order_by("-accepted_at")
     return Revision.objects.filter(pk__in=list(newest.values_list("accepted", flat=True)[:count])).order_by(
         "-id"
     )

@@ -2,6 +2,7 @@
 
 import io
 from decimal import Decimal
+from unittest.mock import Mock
 
 import pytest
 from django.apps import apps
@@ -12,6 +13,7 @@ from sciannot.datasets.storage import save_file
 from sciannot.demo.project import load_demo
 from sciannot.jobs.models import Job
 from sciannot.projects.setup import change_guidelines
+from sciannot.purging.purges import purge_project
 from sciannot.server.storage import stored_names
 from sciannot.workflow.models import WorkKind
 from sciannot.workflow.schema_change import apply_schema
@@ -87,3 +89,15 @@ def test_work_that_is_still_to_be_paid_is_not_purged(team):
         "POST", f"documents/{document.pk}/purge/", confirm=document.doc_id
     )
     assert team.project.work.count() == 1
+
+
+def test_a_purge_that_the_storage_cuts_short_can_be_finished(ada, monkeypatch):
+    project = load_demo()
+    save_file(project, io.BytesIO(b"export"))
+    Job.objects.update(state="cancelled")
+    ada.call("PATCH", "settings/", {"archived": True})
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="away"):
+        patch.setattr(default_storage, "delete", Mock(side_effect=OSError("the storage is away")))
+        purge_project(project, ada.user, "demo")
+    ada.post("purge/", confirm="demo")
+    assert list(stored_names()) == []
