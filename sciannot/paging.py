@@ -29,5 +29,5 @@ def one_page(rows: QuerySet[_Model], page: int) -> tuple[int, QuerySet[_Model]]:
 
 def rows_on_page(rows: QuerySet[_Model], page: int) -> QuerySet[_Model]:
     # Skipping ids in an index is much cheaper than skipping whole, joined rows.
-    ids = list(rows.values_list("pk", flat=True)[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    ids = rows.values("pk")[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     return rows.model._default_manager.filter(pk__in=ids).order_by(*rows.query.order_by)

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from extraction import events as event_model
 from extraction.events import Event, implicit_links
+from sciannot.prepared import prepared
 from sciannot.projects.models import Project
 from sciannot.schemas.models import SchemaVersion
 from sciannot.schemas.versions import upgraded
@@ -120,8 +121,12 @@ class Census(models.Model):
 
 def count_documents(project: Project, *states: str) -> int:
     """As fast in a large project as in a small one."""
-    counts = Census.objects.filter(project=project).values_list("state", "documents")
-    return sum(documents for state, documents in counts if state in states)
+    return sum(documents for state, documents in _census(project.pk) if state in states)
+
+
+@prepared
+def _census(project_id: int) -> models.QuerySet[Census, tuple[str, int]]:
+    return Census.objects.filter(project=project_id).values_list("state", "documents")
 
 
 class Annotation(models.Model):

@@ -143,10 +143,11 @@ class _Tally:
 
 def _spelt(chosen: QuerySet[Entry], phrases: set[int]) -> dict[int, str]:
     """The words of these phrases, less any whose documents have changed meanwhile."""
-    words = {}
+    words: dict[int, str] = {}
     holders = Entry.objects.filter(pk__in=set(_holders(chosen, phrases)))
     for hashes, lines in holders.values_list("hashes", "phrases"):
-        words.update(zip((unpacked((hashes,)) & ~_CODE).tolist(), lines.split("\n")[1:-1], strict=True))
+        present = unpacked((bytes(hashes),)) & ~_CODE
+        words.update(zip(present.tolist(), lines.split("\n")[1:-1], strict=True))
     return {phrase: words[phrase].strip() for phrase in phrases & words.keys()}
 
 

@@ -106,8 +106,8 @@ class Import:
                 elif not resumed:
                     yield stage.pack(each)
 
-        for batch in batches(new(), staging.BATCH):
-            stage.add(batch)
+        for packed in batches(new(), staging.BATCH):
+            stage.add(packed)
         if not resumed:
             self._commit(source, version)
         staging.publish(source)

@@ -13,7 +13,7 @@ from extraction.events import Argument, Event, statistics
 from extraction.events.forms import mentions
 from sciannot.corpus.models import Document
 from sciannot.datasets.models import Entry, FullText, Label
-from sciannot.datasets.words import pieces, spaced
+from sciannot.datasets.words import piece, spaced
 from sciannot.projects.models import Project
 from sciannot.schemas.models import SchemaVersion
 from sciannot.schemas.versions import renames_since
@@ -53,8 +53,8 @@ class Indexer:
             met.setdefault(label, len(met)) << LABEL_SHIFT | forms << FORMS_SHIFT | length & LENGTH_MASK
             for label, forms, length in statistics.mention_kinds(document.events)
         ]
-        word = pieces(document.tokens if nuggets else ()).__getitem__
-        phrases = [" ".join(map(word, nugget)) for nugget in nuggets]
+        token = document.tokens.__getitem__
+        phrases = [" ".join(map(piece, map(token, nugget))) for nugget in nuggets]
         return Line(
             len(document.sentences),
             len(document.tokens),

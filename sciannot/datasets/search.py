@@ -19,7 +19,7 @@ from sciannot.datasets.fulltext import holds, term, terms, with_terms
 from sciannot.datasets.index import FORMS_SHIFT, LENGTH_MASK, labels_by_id
 from sciannot.datasets.models import Entry
 from sciannot.datasets.selection import ANY_STATE, Filters, Mentions, Numbers, by_label, columns, entries
-from sciannot.datasets.words import pieces, spaced
+from sciannot.datasets.words import piece, spaced
 from sciannot.projects.models import Project
 from sciannot.workflow.visibility import blind_documents
 
@@ -152,7 +152,7 @@ def _pattern(words: str | None, whole: bool) -> str:
 
 def _first_match(document: event_model.Document, wanted: list[str]) -> event_model.Nugget:
     """The tokens of the first term that the text holds, or else the text's first."""
-    tokens = [piece.replace(" ", "\0") for piece in pieces(document.words)]
+    tokens = [piece(word).replace(" ", "\0") for word in document.words]
     exact = f" {' '.join(tokens)} "
     for each in wanted:
         if (at := exact.replace("\0", " ").find(each)) >= 0:

@@ -106,13 +106,13 @@ def search_page(request: HttpRequest, project: Project, user: User) -> HttpRespo
 def consistency_page(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     filters = read_fields(request.GET, Filters)
     filters.state = filters.state or ACCEPTED
-    report = consistency(project, user, filters)
+    report, url = consistency(project, user, filters), reverse("search", args=[project.slug])
     levels = [
         {
             "title": title,
             "total": report.totals[level],
             "phrases": [
-                (phrase, [(variant, _search(project, variant.search)) for variant in phrase.variants])
+                (phrase, [(variant, f"{url}?{_encoded(variant.search)}") for variant in phrase.variants])
                 for phrase in report.phrases[level]
             ],
         }

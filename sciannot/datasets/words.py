@@ -1,7 +1,6 @@
 """One spelling of text for the index and for queries, so that `IL-6` and `C++` are found as typed."""
 
 import unicodedata
-from collections.abc import Iterable
 
 from extraction.events.tokens import token_spans
 
@@ -9,14 +8,9 @@ from extraction.events.tokens import token_spans
 _TYPED = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u201e\u2010\u2012\u2013\u2014\u2212", "'''\"\"\"-----")
 
 
-def pieces(words: Iterable[str]) -> list[str]:
-    """Each word in lower case, with a space between its tokens."""
-    return list(map(_pieces.__getitem__, words))
-
-
 def spaced(text: str) -> str:
     """The text's tokens in lower case, each with a space on either side."""
-    return f" {' '.join(filter(None, pieces(text.split())))} "
+    return f" {' '.join(filter(None, map(piece, text.split())))} "
 
 
 class _Pieces(dict[str, str]):
@@ -32,4 +26,5 @@ class _Pieces(dict[str, str]):
         return plain
 
 
-_pieces = _Pieces()
+piece = _Pieces().__getitem__
+"""A word in lower case, with a space between its tokens."""
