@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.data_corpus import annotated
-from benchmarks.data_server import measure_size, server, timed
+from benchmarks.data_server import import_and_export, query_times, server, timed
 from benchmarks.figures import Figures
 from benchmarks.peers import PeerUnavailable, label_studio, label_studio_task
 from extraction.events import SCIEVENTS, Document
@@ -32,10 +32,13 @@ def run(shared: Path, figures: Figures) -> None:
         for name, target in (("import", 2), ("export", 5)):
             figures.note(f"Label Studio {name}", theirs[name], "s")
             figures.at_least(f"{name}, times faster", theirs[name] / ours[name], target)
-    for name, seconds in measure_size(documents, 25_000, figures).items():
-        if name.startswith(("statistics", "search")):
+    with server() as sciannot:
+        import_and_export(sciannot, documents, 25_000, figures)
+        times = query_times(sciannot)
+    for name, [seconds] in times.items():
+        if name.startswith(("statistics", "search", "consistency")):
             figures.at_most(name, 1000 * seconds, 200, "ms")
-        elif name not in ("import", "export"):
+        else:
             figures.note(name, 1000 * seconds, "ms")
 
 

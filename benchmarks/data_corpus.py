@@ -3,12 +3,12 @@
 import random
 from collections.abc import Iterator
 from functools import partial
-from itertools import cycle, islice, product
+from itertools import product
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from extraction.events import LINK_PREFIX, SCIEVENTS, Argument, Document, Event, Nugget
+from extraction.events import LINK_PREFIX, SCIEVENTS, Argument, Document, Event, Nugget, validate
 from extraction.formats.reading import read
 
 SIZE, EVENTS, ARGUMENTS = 2508, 10, 23
@@ -22,10 +22,11 @@ def annotated(shared: Path) -> list[Document]:
     return [replace(document, events=_events(draw, len(document.tokens))) for document in longest]
 
 
-def copies(documents: list[Document], count: int) -> Iterator[Document]:
+def copies(documents: list[Document], count: int, first: int = 0) -> Iterator[Document]:
     """`count` documents, each with an id and a last word of its own, so that none is a duplicate."""
-    for number, document in enumerate(islice(cycle(documents), count)):
-        word, end = f"copy{number}", len(document.text) + 1
+    for word in (f"copy{number}" for number in range(first, first + count)):
+        document = original(documents, word)
+        end = len(document.text) + 1
         yield replace(
             document,
             doc_id=word,
@@ -33,6 +34,10 @@ def copies(documents: list[Document], count: int) -> Iterator[Document]:
             tokens=(*document.tokens, word),
             spans=(*document.spans, (end, end + len(word))),
         )
+
+
+def original(documents: list[Document], copy_id: str) -> Document:
+    return documents[int(copy_id.removeprefix("copy")) % len(documents)]
 
 
 def _events(draw: random.Random, size: int) -> tuple[Event, ...]:
@@ -50,7 +55,8 @@ def _events(draw: random.Random, size: int) -> tuple[Event, ...]:
         ]
         role, kind = draw.choice([pair for pair in product(roles, SCIEVENTS.nugget_types) if legal(*pair)])
         arguments[owner].append(draw.choice(links or [Argument(role, _nugget(draw, size), kind)]))
-    return tuple(map(Event, codes, triggers, map(tuple, arguments)))
+    events = tuple(map(Event, codes, triggers, map(tuple, arguments)))
+    return _events(draw, size) if validate(events, SCIEVENTS, size) else events
 
 
 def _nugget(draw: random.Random, size: int) -> Nugget:

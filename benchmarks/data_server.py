@@ -9,8 +9,9 @@ import threading
 import time
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
+from pathlib import Path
 from statistics import median
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
@@ -24,6 +25,8 @@ from extraction.formats.scievents import write_documents
 from tests.product import Product
 
 MEMORY_MB = 500
+REPEATS = 5
+API = "/api/projects/big"
 QUERIES = {
     "statistics": "statistics/",
     "statistics of one split and year": "statistics/?split=train&year=2021",
@@ -33,7 +36,9 @@ QUERIES = {
     "search by event type and role": "search/?event_type=PRP&role=Content",
     "search by complex form": "search/?form=reversed",
     "search by trigger and argument words": "search/?trigger=the&argument=of",
+    "consistency report": "consistency/",
 }
+PAGES = {"consistency/": "search/consistency/"}
 _SESSION = """
 from django.test import Client
 from sciannot.accounts.models import User
@@ -47,6 +52,24 @@ def timed(function: Callable[..., Any], *arguments: Any) -> float:
     began = time.perf_counter()
     function(*arguments)
     return time.perf_counter() - began
+
+
+@contextmanager
+def memory_of(pid: int) -> Iterator[list[float]]:
+    """A process's resident MB, from the start of the block and then twenty times a second."""
+    process, over = psutil.Process(pid), threading.Event()
+    samples = [process.memory_info().rss / 1e6]
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            while not over.wait(0.05):
+                samples.append(process.memory_info().rss / 1e6)
+
+    threading.Thread(target=watch).start()
+    try:
+        yield samples
+    finally:
+        over.set()
 
 
 class Server:
@@ -98,16 +121,13 @@ class Server:
         assert job["state"] == "done", job["error"]
         return job
 
-    def command(self, *arguments: object) -> tuple[float, float, str]:
-        """The seconds, the peak memory in MB, and the output of a `sciannot` command."""
-        began, peak = time.perf_counter(), 0
-        line = [*self.product.command, *map(str, arguments)]
-        with psutil.Popen(line, env=self.product.env, stdout=subprocess.PIPE, text=True) as process:
-            while process.poll() is None:
-                peak = max(peak, process.memory_info().rss)
-                time.sleep(0.05)
-            assert process.returncode == 0
-            return time.perf_counter() - began, peak / 1e6, process.stdout.read()
+    def command(self, *arguments: object) -> tuple[float, float]:
+        """The seconds and the peak memory in MB of a `sciannot` command."""
+        began, line = time.perf_counter(), [*self.product.command, *map(str, arguments)]
+        process = subprocess.Popen(line, env=self.product.env, stdout=subprocess.DEVNULL)
+        with memory_of(process.pid) as memory:
+            assert process.wait() == 0
+        return time.perf_counter() - began, max(memory)
 
     @contextmanager
     def saving(self, slug: str) -> Iterator[list[float]]:
@@ -137,47 +157,72 @@ class Server:
             thread.join()
 
 
+def installation(folder: str) -> Product:
+    product = Product(folder)
+    # Like the peers, it may keep its bytecode, as any installed program does.
+    product.env.pop("PYTHONDONTWRITEBYTECODE", None)
+    return product
+
+
 @contextmanager
 def server() -> Iterator[Server]:
     with tempfile.TemporaryDirectory(prefix="sciannot-bench-") as folder:
-        product = Product(folder).start()
+        product = installation(folder).start()
         try:
             yield Server(product)
         finally:
             product.stop()
 
 
-def measure_size(documents: list[Document], count: int, figures: Figures) -> dict[str, float]:
-    """Import, export and query a project of `count` documents, and return the seconds that each took."""
+def import_and_export(
+    sciannot: Server, documents: list[Document], count: int, figures: Figures
+) -> dict[str, float]:
+    """Fill the project "big" with `count` documents and export them, and return the seconds that each took."""
     figures.section(f"{count:,} annotated documents")
-    with server() as sciannot:
-        folder, base = sciannot.product.folder, "/api/projects/big"
-        sciannot.project("big")
-        sciannot.upload("big", b'[{"abstract": "We propose this.", "sentences": [], "events": []}]')
-        write_documents(copies(documents, count), folder / "all.json")
-        os.sync()
-        seconds = {}
-        for name, path in (("import", folder / "all.json"), ("export", folder / "out")):
+    sciannot.project("big")
+    sciannot.upload("big", b'[{"abstract": "We propose this.", "sentences": [], "events": []}]')
+    seconds = {}
+    with tempfile.TemporaryDirectory(dir=sciannot.product.folder) as folder:
+        file, out = Path(folder, "all.json"), Path(folder, "out")
+        write_documents(copies(documents, count), file)
+        for name, path in (("import", file), ("export", out)):
+            os.sync()
+            before = os.times()
             with sciannot.saving("big") as saves:
-                seconds[name], memory, _ = sciannot.command(name, "big", path)
+                seconds[name], memory = sciannot.command(name, "big", path)
             figures.note(f"sciannot {name}", seconds[name], "s")
+            figures.note("  computing", os.times().children_user - before.children_user, "s")
+            figures.note("  in the kernel", os.times().children_system - before.children_system, "s")
             figures.at_most("  its peak memory", memory, MEMORY_MB, "MB")
             figures.note(
                 f"  an annotator's saves meanwhile, median of {len(saves)}", 1000 * median(saves), "ms"
             )
             figures.at_most("  the slowest of them", 1000 * max(saves), 2000, "ms")
-        assert sciannot.call("GET", f"{base}/statistics/")["documents"] == count
-        assert sum(sum(1 for _ in path.open("rb")) - 2 for path in (folder / "out").glob("[td]*")) == count
-        for name, path in QUERIES.items():
-            for interface, url in (("API", f"{base}/{path}"), ("page", f"/projects/big/{path}")):
-                seconds[f"{name}, {interface}"] = median(timed(sciannot.send, "GET", url) for _ in range(7))
-        seconds["consistency report"] = median(
-            timed(sciannot.send, "GET", f"{base}/consistency/") for _ in range(3)
-        )
-        assignment = sciannot.call("POST", f"{base}/next/", {"task": "annotate"})["id"]
-        for name, query in (("a word", "offsets=0"), ("a role", "event_type=PRP&role=Content")):
-            url = f"/api/assignments/{assignment}/examples/?{query}"
-            seconds[f"examples of {name}"] = median(timed(sciannot.send, "GET", url) for _ in range(7))
-        request = timed(sciannot.call, "POST", f"{base}/exports/", {})
-        figures.at_most("the request that starts an export", 1000 * request, 1000, "ms")
+        assert sciannot.call("GET", f"{API}/statistics/")["documents"] == count
+        assert sum(sum(1 for _ in path.open("rb")) - 2 for path in out.glob("[td]*")) == count
+    began, job = time.perf_counter(), sciannot.call("POST", f"{API}/exports/", {})
+    figures.at_most("the request that starts an export", 1000 * (time.perf_counter() - began), 1000, "ms")
+    sciannot.call("POST", f"{API}/jobs/{job['id']}/cancel/", {})
+    os.sync()
     return seconds
+
+
+def query_times(*servers: Server) -> dict[str, list[float]]:
+    """Each query's median seconds on each server. They take turns, so that drift affects all alike."""
+    paths = [_query_paths(each) for each in servers]
+
+    def turn(name: str) -> list[float]:
+        return [timed(each.send, "GET", own[name]) for each, own in zip(servers, paths, strict=True)]
+
+    return {name: list(map(median, zip(*map(turn, [name] * REPEATS), strict=True))) for name in paths[0]}
+
+
+def _query_paths(sciannot: Server) -> dict[str, str]:
+    paths = {}
+    for name, path in QUERIES.items():
+        paths[f"{name}, API"] = f"{API}/{path}"
+        paths[f"{name}, page"] = f"/projects/big/{PAGES.get(path, path)}"
+    assignment = sciannot.call("POST", f"{API}/next/", {"task": "annotate"})["id"]
+    for name, query in (("a word", "offsets=0"), ("a role", "event_type=PRP&role=Content")):
+        paths[f"examples of {name}"] = f"/api/assignments/{assignment}/examples/?{query}"
+    return paths
