@@ -1,4 +1,4 @@
-"""The simulated annotator's actions as the training set grows. The first run trains nine models."""
+"""The simulated annotator's actions as the training set grows. The first run trains eight models."""
 
 from pathlib import Path
 

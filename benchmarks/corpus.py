@@ -19,7 +19,7 @@ CANCER = "cancer-genetics"
 # curve takes about twenty minutes of one core. A document of phee is one sentence.
 STEPS = {
     CANCER: {25: 300, 50: 400, 100: 700, 270: 2100},
-    "phee": {25: 150, 50: 150, 100: 200, 270: 250, 2898: 800},
+    "phee": {25: 150, 50: 150, 100: 200, 270: 250},
 }
 MOST_DEV = 200
 # Checks on dev would otherwise take longer than the short runs.

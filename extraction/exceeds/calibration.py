@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from heapq import nlargest
 from math import exp, log, prod
 from operator import mul
 from typing import Any
@@ -20,9 +21,8 @@ from extraction.models import Precision
 _THRESHOLDS = {
     "event_threshold": [step / 40 for step in range(9, 23)],
     "argument_threshold": [step / 40 for step in range(5, 19)],
-    "broken_threshold": [step / 40 for step in range(1, 14)],
 }
-_BROKEN_WEIGHT = 0.2
+_FEWEST_BROKEN, _LEAST_CONFIDENCE = 10, 0.04
 _STIFFNESS = 3.0
 """How firmly the weights are held to their defaults, so that a small dev set moves them little."""
 
@@ -80,7 +80,7 @@ def calibrate(gold: Sequence[Sequence[Event]], found: Sequence[Sequence[Candidat
 def tune_thresholds(
     decoding: Decoding, gold: Sequence[Sequence[Event]], found: Sequence[Sequence[Candidate]], schema: Schema
 ) -> Decoding:
-    """Each threshold in turn, for the best TC and AC. Inconsecutive arguments count extra for their own."""
+    """Each threshold in turn, for the best TC and AC."""
     annotations = [decoding.events(candidates) for candidates in found]
     wanted = [tuples(events) for events in gold]
     for name, thresholds in _THRESHOLDS.items():
@@ -89,16 +89,24 @@ def tune_thresholds(
             trial = replace(decoding, **{name: threshold})
             said = [tuples(trial.select(events, schema)) for events in annotations]
             merit = sum(_f1([t[m] for t in wanted], [t[m] for t in said]) for m in ("TC", "AC"))
-            if name == "broken_threshold":
-                sides = (
-                    [{a for a in t["AC"] if is_inconsecutive(a[2])} for t in side] for side in (wanted, said)
-                )
-                merit += _BROKEN_WEIGHT * _f1(*sides)
             # F1 is flat and noisy near its peak, so the default keeps its place against small gains.
             results.append(merit - 3 * abs(threshold - getattr(decoding, name)))
         smooth = np.convolve(np.pad(results, 1, mode="edge"), [0.3, 0.4, 0.3], mode="valid")
         decoding = replace(decoding, **{name: thresholds[int(smooth.argmax())]})
-    return decoding
+    return replace(decoding, broken_threshold=_broken_threshold(decoding, gold, annotations))
+
+
+def _broken_threshold(
+    decoding: Decoding, gold: Sequence[Sequence[Event]], annotations: Sequence[Sequence[Event]]
+) -> float:
+    """That which keeps as many inconsecutive arguments as dev has. Too few are right to tune it by their F1."""
+    count = sum(is_inconsecutive(a.offsets) for events in gold for event in events for a in event.arguments)
+    if count < _FEWEST_BROKEN:
+        return decoding.broken_threshold
+    kept = (e for events in annotations for e in events if (e.confidence or 0) >= decoding.event_threshold)
+    offered = [a.confidence or 0 for event in kept for a in event.arguments if is_inconsecutive(a.offsets)]
+    last = nlargest(count, offered)[-1] if offered else decoding.broken_threshold
+    return min(max(last, _LEAST_CONFIDENCE), decoding.argument_threshold)
 
 
 def _f1(wanted: Sequence[set[Any]], said: Sequence[set[Any]]) -> float:

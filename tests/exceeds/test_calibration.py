@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from extraction.events import Event, Schema
+from extraction.events import SCIEVENTS, Argument, Event, Schema
 from extraction.exceeds.calibration import Decoding, calibrate, tune_thresholds
-from extraction.exceeds.decoding import Candidate
+from extraction.exceeds.decoding import Candidate, Filler
 
 
 def test_an_overconfident_model_is_brought_to_its_true_rates():
@@ -25,3 +25,16 @@ def test_the_threshold_moves_to_where_dev_scores_best():
     found = [[Candidate("A", (0,), 0.9, []), Candidate("A", (1,), 0.44, [])]]
     tuned = tune_thresholds(plain, [[Event("A", (0,))]], found, Schema({"A": {}}))
     assert 0.44 < tuned.event_threshold <= 0.5
+
+
+def test_as_many_inconsecutive_arguments_are_kept_as_dev_has():
+    gold = [
+        [Event("PRP", (0,), (Argument("Content", (2, 4) if n < 12 else (2,), "APP"),))] for n in range(40)
+    ]
+    found = [
+        [Candidate("PRP", (0,), 0.99, [Filler("Content", (2, 5), "APP", 0.001 * n, 0.5)])]
+        for n in range(1, 41)
+    ]
+    decoding = tune_thresholds(Decoding(), gold, found, SCIEVENTS)
+    kept = [decoding.select(decoding.events(candidates), SCIEVENTS) for candidates in found]
+    assert sum(len(event.arguments) for events in kept for event in events) == 12
