@@ -155,7 +155,8 @@ def test_a_secret_changes_nothing_for_an_annotator_who_also_inspects(scene):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize(
-    "scene", [double_annotation, double_annotation_not_yet_taken, pilot_round, withheld_suggestions]
+    "scene",
+    [double_annotation, double_annotation_not_yet_taken, pilot_round, qualification, withheld_suggestions],
 )
 def test_blind_work_changes_nothing_for_a_director_who_annotates(scene):
     assert differences(scene, ["annotator", "inspector", "director"]) == {}
@@ -163,5 +164,8 @@ def test_blind_work_changes_nothing_for_a_director_who_annotates(scene):
 
 @pytest.mark.django_db
 def test_the_comparison_notices_what_a_director_may_see():
-    found = " ".join(differences(qualification, ["annotator", "director"]))
+    def finished_work(team, watcher, secret):
+        team.add([with_events("accepted", secret)])
+
+    found = " ".join(differences(finished_work, ["annotator", "director"]))
     assert "/file/" in found and "/statistics/" in found
