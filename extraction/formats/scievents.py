@@ -77,7 +77,8 @@ def document_from_record(record: Any, default_id: str = "") -> Document:
         "extra": _unknown(record, _DOCUMENT_KEYS),
     }
     if read.document:
-        document = Document.from_tokens(doc_id, read.document, read.abstract, read.sentences, **fields)
+        text = read.abstract or None
+        document = Document.from_tokens(doc_id, read.document, text, read.sentences, **fields)
     else:
         document = Document.from_text(doc_id, read.abstract or "", read.sentences, **fields)
     if not document.tokens:

@@ -80,7 +80,8 @@ def packed(name, megabytes, start=b"", piece=b" ", others=()):
 
 
 def test_a_document_of_5000_tokens_and_1000_events_is_imported_annotated_and_exported(load):
-    assert upload(load, "a.json", record("full", 5000, 1000))["state"] == "done"
+    (first,) = upload(load, "a.json", record("full", 5000, 1000))["report"]["first"]
+    assert first["text"].startswith("full full") and first["events"] == 1000
     assert "limit is 5,000" in upload(load, "a.json", record("long", 5001))["error"]
     assert "limit is 1,000" in upload(load, "a.json", record("crowded", 5000, 1001))["error"]
 

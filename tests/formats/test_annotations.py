@@ -251,3 +251,9 @@ def test_the_csv_has_a_row_for_each_argument_and_no_formula(tmp_path):
         ("2", "see to", "", "", ""),
     ]
     assert [row["title"] for row in rows[::3]] == [f"'{title}" for title in titles]
+
+
+@pytest.mark.parametrize("abstract", [{}, {"abstract": ""}, {"abstract": None}])
+def test_tokens_without_an_abstract_are_the_text(tmp_path, abstract):
+    (tmp_path / "a.json").write_text(json.dumps([{"document": ["two", "words"], "events": [], **abstract}]))
+    assert [document.text for document in read([tmp_path / "a.json"]).documents()] == ["two words"]
