@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from extraction.events import SCIEVENTS, Argument, Event, Schema
+from extraction.events import Argument, Event, Schema
 from extraction.exceeds.calibration import Decoding, calibrate, tune_thresholds
 from extraction.exceeds.decoding import Candidate, Filler
 
@@ -28,6 +28,7 @@ def test_the_threshold_moves_to_where_dev_scores_best():
 
 
 def test_as_many_inconsecutive_arguments_are_kept_as_dev_has():
+    schema = Schema({"PRP": {"Content": ()}})
     gold = [
         [Event("PRP", (0,), (Argument("Content", (2, 4) if n < 12 else (2,), "APP"),))] for n in range(40)
     ]
@@ -35,6 +36,6 @@ def test_as_many_inconsecutive_arguments_are_kept_as_dev_has():
         [Candidate("PRP", (0,), 0.99, [Filler("Content", (2, 5), "APP", 0.001 * n, 0.5)])]
         for n in range(1, 41)
     ]
-    decoding = tune_thresholds(Decoding(), gold, found, SCIEVENTS)
-    kept = [decoding.select(decoding.events(candidates), SCIEVENTS) for candidates in found]
+    decoding = tune_thresholds(Decoding(), gold, found, schema)
+    kept = [decoding.select(decoding.events(candidates), schema) for candidates in found]
     assert sum(len(event.arguments) for events in kept for event in events) == 12
