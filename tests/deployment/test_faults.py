@@ -70,7 +70,7 @@ def test_redis_is_killed_and_jobs_go_on_without_it(cluster):
     ask = (
         "from sciannot.assist.serving import predict_text\n"
         "from sciannot.jobs.calls import call\n"
-        "try: call(predict_text, 1, ' ', None, timeout=10)\n"
+        "try: call(predict_text, 1, 'A text.', None, timeout=10)\n"
         "except Exception as error: print(type(error).__name__, error)"
     )
     with cluster.load as load:
@@ -82,7 +82,8 @@ def test_redis_is_killed_and_jobs_go_on_without_it(cluster):
             assert cluster.shell(ask) == "Unavailable The model worker cannot be reached: the broker is down."
         finally:
             cluster["redis"].start()
-        wait_for(lambda: cluster.shell(ask) == "InputError The text is empty.", PATIENCE)
+        # Only the worker can know that there is no such model.
+        wait_for(lambda: "does not exist" in cluster.shell(ask), PATIENCE, 2)
 
 
 def test_postgresql_is_killed_and_every_answer_says_so(cluster, page):
