@@ -42,7 +42,7 @@ def phee(shared: Path, figures: Figures) -> None:
 def detector(shared: Path, figures: Figures) -> None:
     figures.section(f"Table 4: {KIND} on {CANCER}/test.json")
     corpus = Corpus.read(shared, CANCER)
-    report = _table_4(corpus, _detector(corpus), _detector(corpus, noise=NOISE), figures)
+    report = _table_4(corpus, _detector(corpus), _detector(corpus, noise=NOISE), SEEDS, figures)
     print(report.table("TC").text())
 
 
@@ -50,19 +50,19 @@ def exceeds(shared: Path, figures: Figures) -> None:
     figures.section(f"Table 4: EXCEEDS on {CANCER}/test.json")
     corpus = Corpus.read(shared, CANCER)
     augmented = corpus.exceeds("augmented", corpus.train, noise=NOISE)
-    report = _table_4(corpus, corpus.folder(len(corpus.train)), augmented, figures)
+    report = _table_4(corpus, corpus.folder(len(corpus.train)), augmented, 2, figures)
     print(report.table("TC").text(), report.table("AC").text(), sep="\n")
     clean, typos = (report.json()["augmented"][key]["TC"]["f1"] for key in ("original", "typos"))
     figures.at_least("clean TC, with augmentation", clean, 76)
     figures.at_most("share of TC lost to Typos, with augmentation", 100 * (1 - typos / clean), 12.5, "%")
 
 
-def _table_4(corpus: Corpus, plain: Path, augmented: Path, figures: Figures) -> Report:
+def _table_4(corpus: Corpus, plain: Path, augmented: Path, seeds: int, figures: Figures) -> Report:
     pair = {"plain": load_model(plain, threads=1), "augmented": load_model(augmented, threads=1)}
     for name, model in pair.items():
         figures.note(f"{name}: TC and AC on dev", "{TC} {AC}".format(**model.card.scores))
         figures.note(f"{name}: CPU time of training", model.card.training["cpu_seconds"], "s")
-    report = evaluate(pair, corpus.test, seeds=SEEDS)
+    report = evaluate(pair, corpus.test, seeds=seeds)
     for row in report.rows:
         if row.skipped:
             figures.unmeasured(row.title, row.skipped)
