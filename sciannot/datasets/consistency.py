@@ -153,10 +153,10 @@ def _spelt(chosen: QuerySet[Entry], phrases: set[int]) -> dict[int, str]:
 
 def _holders(chosen: QuerySet[Entry], phrases: set[int]) -> Iterator[int]:
     """A document for each phrase. Disputed phrases tend to be common, so few batches are read."""
-    missing, batches = np.fromiter(phrases, np.int64), columns(chosen, "pk", "hashes")
+    missing, batches = np.array(sorted(phrases), np.int64), columns(chosen, "pk", "hashes")
     while len(missing) and (batch := next(batches, None)):
         present = unpacked(batch[1]) & ~_CODE
-        places = np.flatnonzero(np.isin(present, missing))
+        places = np.flatnonzero(missing.take(missing.searchsorted(present), mode="clip") == present)
         met, first = np.unique(present[places], return_index=True)
         yield from Mentions(*batch).documents[places[first]].tolist()
         missing = np.setdiff1d(missing, met)
