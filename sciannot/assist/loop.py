@@ -14,6 +14,7 @@ from sciannot.assist.material import usable
 from sciannot.assist.models import ModelVersion, preferences_of
 from sciannot.assist.suggesting import HEAD, lacking, needs_order
 from sciannot.assist.versions import start_training, under_way
+from sciannot.corpus.models import Document, count_documents
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import start_job
 from sciannot.projects.changes import changing
@@ -51,7 +52,9 @@ def train_if_due(project: Project) -> None:
 
 def _due(project: Project) -> bool:
     due_at = next_run_at(project)
-    return due_at is not None and not under_way(project) and usable(project).count() >= due_at
+    if due_at is None or count_documents(project, Document.State.ACCEPTED, Document.State.TRAINING) < due_at:
+        return False
+    return not under_way(project) and usable(project).count() >= due_at
 
 
 def _active_versions() -> Iterator[ModelVersion]:
