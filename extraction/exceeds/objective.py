@@ -16,7 +16,7 @@ from extraction.exceeds.network import HEAD, INSIDE, JUMP_FROM, JUMP_TO, TAIL, T
 
 _TAG_WEIGHT = 0.5
 _JUMP_WEIGHT = 4.0
-"""For jumps, and the THLs of the nuggets that have them. They are rare, and compete only with each other."""
+"""Jumps are rare, and decoding only compares them with each other."""
 
 
 class Targets(NamedTuple):
@@ -66,7 +66,6 @@ def loss(network: Network, words: Words, targets: Targets) -> Tensor:
     wanted[chosen.flatten().cumsum(0).view_as(chosen)[gold] - 1] = targets.chains
     # Whether a nugget is broken is asked only where there is one.
     asked = torch.ones_like(wanted)
-    asked[:, :-2] += (_JUMP_WEIGHT - 1) * wanted[:, :-2] * wanted[:, -2, None]
     asked[:, -2] = wanted[:, :-2].amax(1)
     asked[:, -1] += (_JUMP_WEIGHT - 1) * wanted[:, -1] * (cells[:, 2] != cells[:, 1] + 1)
     total = total + _summed(network.chains(words, cells), wanted, asked)
