@@ -103,6 +103,7 @@ def test_a_failed_submit_stays_on_screen_and_a_retry_submits_once(desk, mishap):
         "logged out": lambda route: (Session.objects.all().delete(), route.continue_()),
     }
     editor.page.route("**/submit/", failures[mishap], times=1)
+    editor.page.evaluate("fetch('/healthz').then(() => 0)")  # the page learns of a new route a moment later
     editor.press("Control+Enter")
     expect(editor.page.locator("#message")).to_contain_text("Not submitted")
     expect(editor.page.locator(".event")).to_have_count(3)
