@@ -1,4 +1,4 @@
-"""What a model's help is worth, and how quickly it comes. The first run trains a model: about seven minutes."""
+"""What a model's help is worth, and how quickly it comes. The first run trains a model: about eleven minutes."""
 
 import shutil
 import time

@@ -16,7 +16,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scia
 CANCER = "cancer-genetics"
 
 # Steps by the number of training documents. All are shorter than a run of the product, so that the whole
-# curve takes about twenty minutes of one core. A document of phee is one sentence.
+# curve takes about half an hour of one core. A document of phee is one sentence.
 STEPS = {
     CANCER: {25: 300, 50: 400, 100: 700, 270: 2100},
     "phee": {25: 150, 50: 150, 100: 200, 270: 250},

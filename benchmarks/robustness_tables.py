@@ -1,4 +1,4 @@
-"""Our Tables 3 and 4, and what augmentation gains. The first run takes about 50 minutes of one core.
+"""Our Tables 3 and 4, and what augmentation gains. The first run takes about an hour of one core.
 
 For some parts only: `python -m benchmarks.robustness_tables SHARED PART...`.
 """
