@@ -21,7 +21,7 @@ from sciannot.jobs.queue import start_job
 from sciannot.jobs.running import Run
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
-from sciannot.workflow.acceptance import REPAIR_PRIORITY
+from sciannot.workflow.acceptance import REOPENED_PRIORITY
 from sciannot.workflow.suggestions import offer, open_to_suggestions, wanted
 
 HEAD = 50
@@ -92,7 +92,7 @@ def start_bulk(project: Project, actor: User | None) -> list[Job]:
 
 def _unstarted(project: Project) -> QuerySet[Document]:
     return project.documents.filter(
-        state=Document.State.QUEUED, quota=0, start=None, priority__lt=REPAIR_PRIORITY
+        state=Document.State.QUEUED, quota=0, start=None, priority__lt=REOPENED_PRIORITY
     )
 
 

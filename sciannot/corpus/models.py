@@ -45,7 +45,7 @@ class Document(models.Model):
         ADJUDICATING = "adjudicating", "With the directors"
         PILOT = "pilot", "In a pilot round"
         ACCEPTED = "accepted", "Accepted"
-        ARCHIVED = "archived", "Set aside"
+        SET_ASIDE = "set_aside", "Set aside"
         TRAINING = "training", "For training only"
         STAGED = "staged", "Being imported"
 

@@ -21,7 +21,7 @@ urlpatterns = [
     path(f"{API}/statistics/download/", resource(queries.download_statistics), name="statistics_file"),
     path(f"{API}/search/", resource(queries.search_project), name="api_search"),
     path(f"{API}/consistency/", resource(queries.read_consistency), name="api_consistency"),
-    path(f"{API}/repairs/", resource(queries.send_for_repair), name="api_repairs"),
+    path(f"{API}/search/reopen/", resource(queries.reopen_found), name="api_reopen_found"),
     path(
         "api/assignments/<int:assignment_id>/examples/", resource(queries.read_examples), name="api_examples"
     ),

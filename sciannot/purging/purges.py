@@ -31,7 +31,7 @@ def purge_document(project: Project, actor: User, document: Document, typed: str
     """Delete a document and all work on it. Releases, statements and trained models do not change."""
     _require_confirmation(actor, typed, document.doc_id)
     with changing(project, actor):
-        if not project.documents.filter(pk=document.pk, state=Document.State.ARCHIVED).exists():
+        if not project.documents.filter(pk=document.pk, state=Document.State.SET_ASIDE).exists():
             raise InputError("Set the document aside first.")
         unpaid = project.work.filter(assignment__document=document, statement=None)
         if unpaid.filter(kind__in=project.rates.filter(amount__gt=0).values("kind")).exists():

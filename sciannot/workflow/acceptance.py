@@ -13,12 +13,12 @@ from sciannot.corpus.revisions import store_revision
 from sciannot.corpus.splits import give_split
 from sciannot.projects.changes import audit
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import release, update
+from sciannot.workflow.claims import take_back, update
 from sciannot.workflow.models import Assignment, Case, Purpose
 from sciannot.workflow.states import refresh
 
 State = Assignment.State
-REPAIR_PRIORITY = 1000
+REOPENED_PRIORITY = 1000
 """Reopened documents go to the head of the queue, above any order that a model gives."""
 
 
@@ -52,16 +52,16 @@ def end_work(document: Document, actor: User | None, purposes: Sequence[str] = (
                 document.start = assignment.submission
             update(assignment, state=State.DONE, seat=None)
         else:
-            release(assignment)
+            take_back(assignment)
     cases = document.cases.filter(settled_at=None).exclude(kind=Case.Kind.QUESTION)
     cases.update(settled_at=timezone.now(), settled_by=actor)
 
 
-def send_back(document: Document, actor: User | None, note: str) -> None:
+def reopen_document(document: Document, actor: User | None, note: str) -> None:
     """Put an accepted document at the head of the queue, as a draft for its next annotator."""
     # Its annotator is about to see the answer, so it can no longer be gold.
     end_work(document, actor, Purpose.values)
-    document.start, document.note, document.priority = document.accepted, note, REPAIR_PRIORITY
+    document.start, document.note, document.priority = document.accepted, note, REOPENED_PRIORITY
     document.accepted = document.accepted_at = document.annotator = None
     document.quota, document.gold, document.inspected = 1, False, False
     refresh(document)
@@ -82,7 +82,7 @@ def broken_by(
 
 
 def carry_over(document: Document, actor: User | None) -> Literal["carried", "to_repair"] | None:
-    """Bring an accepted document to the present schema, or queue it for repair if that breaks it."""
+    """Bring an accepted document to the present schema, or reopen it for repair if that breaks it."""
     revision, version = document.accepted, document.project.schema
     if revision is None or document.state != Document.State.ACCEPTED:
         return None
@@ -93,7 +93,7 @@ def carry_over(document: Document, actor: User | None) -> Literal["carried", "to
             open_case(document, Case.Kind.REPAIR, [revision], text=note)
             refresh(document)
         else:
-            send_back(document, actor, note)
+            reopen_document(document, actor, note)
         return "to_repair"
     if old == new:
         return None

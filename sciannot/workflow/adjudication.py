@@ -14,7 +14,7 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import accept, open_case
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import new_assignment, release, update
+from sciannot.workflow.claims import new_assignment, take_back, update
 from sciannot.workflow.comparisons import review_against
 from sciannot.workflow.documents import chosen
 from sciannot.workflow.drafts import Draft, draft_of
@@ -55,7 +55,7 @@ def start_adjudication(project: Project, actor: User, case_id: int) -> Assignmen
         for held in locked(project, case=case, state=State.OPEN):
             if held.user_id == actor.pk:
                 return held
-            release(held)
+            take_back(held)
         agreed, _ = merged(project, versions_of(case))
         return new_assignment(
             document, actor, Task.ADJUDICATE, draft_of(agreed, project.schema.schema), case=case

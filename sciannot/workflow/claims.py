@@ -69,7 +69,7 @@ def hand_out(document: Document, user: User, *, direct: bool = False) -> Assignm
     seat = min(set(range(document.quota)) - taken)
     if earlier:
         earlier.project = project
-        assignment = _reopened(earlier, seat=seat, direct=direct)
+        assignment = _resumed(earlier, seat=seat, direct=direct)
     else:
         start = document.start if document.quota == 1 else None
         draft = draft_of(start.events_under(project.schema), project.schema.schema) if start else Draft()
@@ -89,7 +89,7 @@ def _is_doubled(project: Project) -> bool:
     )
 
 
-def uninspected(project: Project) -> QuerySet[Assignment]:
+def awaiting_inspection(project: Project) -> QuerySet[Assignment]:
     """The submissions that wait for an inspector."""
     taken = Assignment.objects.filter(subject=OuterRef("pk"), state=State.OPEN)
     return project.assignments.filter(~Exists(taken), state=State.SUBMITTED, task=Task.ANNOTATE, sampled=True)
@@ -104,7 +104,7 @@ def labelled_by(user_id: int) -> Exists:
 def stranded(project: Project) -> list[int]:
     """Ids of the submissions that nobody in the team may inspect, or label a second time."""
     members = list(project.members.all())
-    waiting = uninspected(project).filter(*(labelled_by(m.user_id) for m in members if m.inspector))
+    waiting = awaiting_inspection(project).filter(*(labelled_by(m.user_id) for m in members if m.inspector))
     annotators = {m.user_id for m in members if m.annotator and m.standing in official_standings(project)}
     on_queued = project.assignments.filter(
         state__in=[State.SUBMITTED, State.SKIPPED], task=Task.ANNOTATE, document__state=Document.State.QUEUED
@@ -124,7 +124,7 @@ def start_inspection(subject: Assignment, user: User) -> Assignment:
     assert submission is not None
     if earlier := subject.inspections.filter(user=user, state=State.EXPIRED, baseline=submission).first():
         earlier.project, earlier.document = project, subject.document
-        inspection = _reopened(earlier)
+        inspection = _resumed(earlier)
     else:
         draft = draft_of(submission.events_under(project.schema), project.schema.schema)
         inspection = new_assignment(
@@ -134,7 +134,7 @@ def start_inspection(subject: Assignment, user: User) -> Assignment:
     return inspection
 
 
-def _reopened(assignment: Assignment, **fields: Any) -> Assignment:
+def _resumed(assignment: Assignment, **fields: Any) -> Assignment:
     state = State.RETURNED if assignment.returns else State.OPEN
     return update(assignment, state=state, touched_at=timezone.now(), **fields)
 
@@ -151,7 +151,7 @@ def can_revive(assignment: Assignment) -> bool:
     if assignment.state != State.EXPIRED:
         return False
     if assignment.task == Task.INSPECT:
-        waiting = uninspected(assignment.project)
+        waiting = awaiting_inspection(assignment.project)
         return waiting.filter(inspections=assignment, submission=assignment.baseline_id).exists()
     queued = assignment.document.state == Document.State.QUEUED
     return queued and gets_official_work(assignment.project, assignment.user)
@@ -167,7 +167,7 @@ def revive(assignment: Assignment) -> None:
         assignment.refresh_from_db(fields=["state", "seat", "touched_at"])
 
 
-def release(assignment: Assignment, state: State = State.RELEASED) -> None:
+def take_back(assignment: Assignment, state: State = State.TAKEN_BACK) -> None:
     """End unfinished work, keeping its draft. The caller refreshes `assignment.document`.
 
     On a document with one annotator, the next one goes on from here.
@@ -186,7 +186,7 @@ def release(assignment: Assignment, state: State = State.RELEASED) -> None:
         if start and document.quota == 1:
             document.start = start
             # Their drafts are older than this one, so they are no longer to be revived.
-            document.assignments.filter(task=Task.ANNOTATE, state=State.EXPIRED).update(state=State.RELEASED)
+            document.assignments.filter(task=Task.ANNOTATE, state=State.EXPIRED).update(state=State.TAKEN_BACK)
     book(assignment, finished=False)
     update(assignment, state=state, seat=None)
 
@@ -205,7 +205,7 @@ def expire_idle(project: Project) -> int:
     )
     for assignment in idle:
         assignment.document = project.documents.get(pk=assignment.document_id)
-        release(assignment, State.EXPIRED)
+        take_back(assignment, State.EXPIRED)
         refresh(assignment.document)
         audit(project, None, "expired an idle claim", assignment.user.username, assignment.document_id)
     return len(idle)

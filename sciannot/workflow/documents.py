@@ -12,9 +12,9 @@ from sciannot.corpus.models import Document, Revision
 from sciannot.corpus.revisions import store_revision
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
-from sciannot.workflow.acceptance import accept, carry_over, end_work, send_back
+from sciannot.workflow.acceptance import accept, carry_over, end_work, reopen_document
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import release, stranded
+from sciannot.workflow.claims import take_back, stranded
 from sciannot.workflow.models import Assignment, Case, Purpose
 from sciannot.workflow.states import derived_state, refresh
 
@@ -22,7 +22,7 @@ State = Document.State
 BATCH = 100
 """Documents changed in one transaction, so that annotators' saves get their turn on SQLite."""
 _CONFLICTS = (Case.Kind.DISAGREEMENT, Case.Kind.PILOT, Case.Kind.DISPUTE)
-_SET_ASIDE = "The document was set aside."
+_UNDECIDED = "The document was set aside."
 
 
 def chosen(project: Project, ids: Collection[int], *states: str) -> list[Document]:
@@ -42,7 +42,7 @@ def chosen(project: Project, ids: Collection[int], *states: str) -> list[Documen
 def reopen(project: Project, actor: User | None, ids: Collection[int], note: str) -> None:
     with changing(project, actor, DIRECTOR):
         for document in chosen(project, ids, State.ACCEPTED):
-            send_back(document, actor, note)
+            reopen_document(document, actor, note)
 
 
 def set_gold(project: Project, actor: User | None, ids: Collection[int], gold: bool) -> None:
@@ -54,7 +54,7 @@ def set_gold(project: Project, actor: User | None, ids: Collection[int], gold: b
                 for attempt in locked(
                     project, document=document, task="annotate", state=Assignment.State.OPEN
                 ):
-                    release(attempt)
+                    take_back(attempt)
             refresh(document, revised=True)
             audit(project, actor, "made it gold" if gold else "made it ordinary", "", document.pk)
 
@@ -64,19 +64,19 @@ def set_aside(project: Project, actor: User | None, ids: Collection[int], note: 
     with changing(project, actor, DIRECTOR):
         for document in chosen(project, ids, *Document.COUNTED):
             seated = list(document.assignments.filter(seat__isnull=False).values_list("pk", flat=True))
-            conflicts = document.cases.filter(settled_at=None, kind__in=_CONFLICTS).update(answer=_SET_ASIDE)
+            conflicts = document.cases.filter(settled_at=None, kind__in=_CONFLICTS).update(answer=_UNDECIDED)
             end_work(document, actor, Purpose.values)
             if document.quota == 2 and not conflicts:
                 # As with any expired claim, each gets their own draft back if they take it again.
                 document.assignments.filter(pk__in=seated).update(state=Assignment.State.EXPIRED)
-            refresh(document, state=State.ARCHIVED)
+            refresh(document, state=State.SET_ASIDE)
             audit(project, actor, "set aside", note, document.pk)
 
 
 def bring_back(project: Project, actor: User | None, ids: Collection[int]) -> None:
     with changing(project, actor, DIRECTOR):
-        for document in chosen(project, ids, State.ARCHIVED):
-            undecided = document.cases.filter(kind__in=_CONFLICTS, answer=_SET_ASIDE)
+        for document in chosen(project, ids, State.SET_ASIDE):
+            undecided = document.cases.filter(kind__in=_CONFLICTS, answer=_UNDECIDED)
             undecided.update(answer="", settled_at=None, settled_by=None)
             refresh(document, state=derived_state(document))
             audit(project, actor, "brought back", "", document.pk)
@@ -86,7 +86,7 @@ def bring_back(project: Project, actor: User | None, ids: Collection[int]) -> No
 def restore(project: Project, actor: User | None, document_id: int, revision_id: int) -> None:
     """Accept a copy of an earlier revision."""
     with changing(project, actor, DIRECTOR):
-        (document,) = chosen(project, [document_id], *set(Document.COUNTED) - {State.ARCHIVED})
+        (document,) = chosen(project, [document_id], *set(Document.COUNTED) - {State.SET_ASIDE})
         old = get_object_or_404(document.revisions, pk=revision_id)
         events = old.events_under(project.schema)
         if old.kind != Revision.Kind.IMPORT or old.schema_id != project.schema_id:

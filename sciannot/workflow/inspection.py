@@ -12,7 +12,7 @@ from sciannot.corpus.revisions import store_revision
 from sciannot.projects.changes import audit
 from sciannot.workflow.acceptance import accept, open_case
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import official_standings, release, update
+from sciannot.workflow.claims import official_standings, take_back, update
 from sciannot.workflow.comparisons import week_of
 from sciannot.workflow.drafts import Draft, pack_draft, read_draft
 from sciannot.workflow.models import Assignment, Case, ConflictRecord, Review
@@ -98,7 +98,7 @@ def _return(subject: Assignment, review: Review) -> None:
     if not project.members.filter(
         user=subject.user_id, annotator=True, standing__in=official_standings(project)
     ):
-        release(subject)
+        take_back(subject)
     refresh(document)
 
 

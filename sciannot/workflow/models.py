@@ -49,7 +49,7 @@ class Assignment(models.Model):
         DONE = "done"
         SKIPPED = "skipped"
         EXPIRED = "expired"
-        RELEASED = "released"
+        TAKEN_BACK = "taken_back", "Taken back"
 
     EDITABLE = (State.OPEN, State.RETURNED)
     LIVE = (*EDITABLE, State.SUBMITTED)
@@ -59,7 +59,7 @@ class Assignment(models.Model):
     user = models.ForeignKey(USER, models.PROTECT, related_name="+", db_index=False)
     task = models.CharField(max_length=10, choices=Task)
     purpose = models.CharField(max_length=13, choices=Purpose, default=Purpose.OFFICIAL)
-    state = models.CharField(max_length=9, choices=State, default=State.OPEN)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     # Which of the document's `quota` places this official annotation holds, while it is live.
     seat = models.PositiveSmallIntegerField(null=True)
     # Given by a director, so it does not expire.

@@ -12,7 +12,7 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import carry_over, end_work, open_case
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import new_assignment, release, update
+from sciannot.workflow.claims import new_assignment, take_back, update
 from sciannot.workflow.comparisons import compare_blind
 from sciannot.workflow.documents import chosen
 from sciannot.workflow.drafts import Draft
@@ -59,7 +59,7 @@ def seed_documents(project: Project, size: int, repeat: int | None) -> list[int]
         earlier = project.assignments.filter(purpose=Purpose.PILOT, round__number=repeat)
         if not earlier.exists():
             raise InputError(f"There is no round {repeat}.")
-        kept = earlier.exclude(document__state=Document.State.ARCHIVED)
+        kept = earlier.exclude(document__state=Document.State.SET_ASIDE)
         return list(kept.values_list("document", flat=True).distinct())
     untouched = project.documents.filter(state=Document.State.QUEUED, quota=0).order_by("-priority", "id")
     if ids := list(untouched.values_list("pk", flat=True)[:size]):
@@ -86,7 +86,7 @@ def close_round(project: Project, actor: User | None, number: int) -> None:
     with changing(project, actor, DIRECTOR):
         unfinished = locked(project, round=get_object_or_404(project.rounds, number=number), state=State.OPEN)
         for assignment in unfinished:
-            release(assignment)
+            take_back(assignment)
         for document in project.documents.filter(
             pk__in={assignment.document_id for assignment in unfinished}
         ):

@@ -37,7 +37,7 @@ def progress(project: Project) -> Progress:
             states[state] += count
         if state == Document.State.ACCEPTED:
             marks.update(gold=count * gold, uninspected=count * (not inspected and not gold))
-    total = states.total() - states[Document.State.ARCHIVED]
+    total = states.total() - states[Document.State.SET_ASIDE]
     remaining = total - states[Document.State.ACCEPTED]
     pace = _pace(project)
     days = min(math.ceil(remaining / pace), LONGEST_FORECAST_DAYS) if pace and remaining else None

@@ -39,7 +39,7 @@ def _owed(project: Project, member: Member) -> tuple[Purpose, int]:
 
 def practice_given(project: Project, member: Member, purpose: Purpose) -> int:
     given = project.assignments.filter(purpose=purpose, user=member.user_id)
-    return given.exclude(state=Assignment.State.RELEASED).count()
+    return given.exclude(state=Assignment.State.TAKEN_BACK).count()
 
 
 def next_practice(project: Project, user: User) -> Assignment | None:

@@ -20,7 +20,7 @@ from sciannot.workflow.claims import (
     labelled_by,
     new_assignment,
     start_inspection,
-    uninspected,
+    awaiting_inspection,
 )
 from sciannot.workflow.drafts import Draft
 from sciannot.workflow.models import Assignment, Purpose, Task
@@ -83,7 +83,7 @@ def _claim_annotation(project: Project, user: User) -> Assignment | None:
 
 
 def _inspectable(project: Project, user: User) -> QuerySet[Assignment]:
-    return uninspected(project).filter(~labelled_by(user.pk))
+    return awaiting_inspection(project).filter(~labelled_by(user.pk))
 
 
 def _claim_inspection(project: Project, user: User) -> Assignment | None:
@@ -163,7 +163,7 @@ def _free_annotations(project: Project, user: User) -> tuple[int, str]:
 def _free_inspections(project: Project, user: User) -> tuple[int, str]:
     if free := _inspectable(project, user).count():
         return free, ""
-    if own := uninspected(project).count():
+    if own := awaiting_inspection(project).count():
         return 0, f"{_documents(own)} waiting, but nobody inspects their own work."
     if held := project.assignments.filter(state=State.OPEN, task=Task.INSPECT).count():
         return 0, f"{_documents(held)} with other inspectors, and nothing else has been submitted."

@@ -23,7 +23,7 @@ _CLOSED: dict[str, str] = {
     Assignment.State.DONE: "This work is finished and can no longer be changed.",
     Assignment.State.SKIPPED: "You skipped this document.",
     Assignment.State.EXPIRED: "Your claim expired and someone else has the document. Your draft is kept.",
-    Assignment.State.RELEASED: "This document was taken back or settled by a director. Your draft is kept.",
+    Assignment.State.TAKEN_BACK: "This document was taken back or settled by a director. Your draft is kept.",
 }
 
 

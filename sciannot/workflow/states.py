@@ -22,7 +22,7 @@ def refresh(document: Document, *, revised: bool = False, state: State | None = 
     `revised` says that it has a new accepted or submitted revision. Only setting aside names a `state`.
     """
     before = document.state
-    document.state = state or (State.ARCHIVED if before == State.ARCHIVED else derived_state(document))
+    document.state = state or (State.SET_ASIDE if before == State.SET_ASIDE else derived_state(document))
     document.save(update_fields=_FIELDS)
     if revised or _stage(before) != _stage(document.state):
         for listener in listeners:

@@ -31,7 +31,7 @@ def test_test_gold_their_twins_and_unfinished_work_stay_out(team):
         Document.objects.filter(pk=twin.pk).update(state="training", text_hash=original.text_hash)
     team.add(abstracts(2, labelled=False, start=60))
     Document.objects.filter(pk=train[0].pk).update(state="training")
-    Document.objects.filter(pk=train[1].pk).update(state="archived")
+    Document.objects.filter(pk=train[1].pk).update(state="set_aside")
 
     version = start(team)
     assert set(version.train) == revisions(train) - {train[1].accepted_id}

@@ -63,7 +63,7 @@ def test_a_folder_goes_in_and_a_release_comes_out(product, page, tmp_path):
     page.get_by_role("link", name="WKS · 1").click()
     page.get_by_label("What to repair").fill("Propose is PRP.")
     page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Send 1 document back for repair").click()
+    page.get_by_role("button", name="Reopen 1 document").click()
     expect(page.locator("#total")).to_have_text("0 triggers")
 
     page.get_by_role("link", name="Export").click()

@@ -120,7 +120,7 @@ def test_consistency_lists_each_variant_and_sends_its_documents_back(filled):
         "role": ("a tagger", "PRP", [("Content", 1), ("Target", 1)]),
     }
     odd = report["phrases"]["event_type"][0]["variants"][1]["search"]
-    assert filled.director.post("repairs/", **odd, note="Propose is PRP.") == {"documents": 1, "gold": 0}
+    assert filled.director.post("search/reopen/", **odd, note="Propose is PRP.") == {"documents": 1, "gold": 0}
     assert states(filled) == {
         "parser": "accepted",
         "tagger": "queued",
@@ -131,14 +131,14 @@ def test_consistency_lists_each_variant_and_sends_its_documents_back(filled):
     assert (assignment["document"]["doc_id"], len(assignment["events"])) == ("tagger", 2)
     assert "Propose is PRP." in assignment["notice"]
     assert filled.director.get("consistency/")["totals"]["event_type"] == 0
-    assert "every document" in filled.director.refused("POST", "repairs/", note="All.")
+    assert "every document" in filled.director.refused("POST", "search/reopen/", note="All.")
 
 
 def test_gold_is_not_sent_back_for_repair(team):
     store_documents(team.project, [PARSER], arrival="gold")
     store_documents(team.project, [TAGGER])
-    assert team.director.post("repairs/", event_type="PRP", note="Again.") == {"documents": 1, "gold": 1}
-    assert "Only gold" in team.director.refused("POST", "repairs/", event_type="PRP", note="Again.")
+    assert team.director.post("search/reopen/", event_type="PRP", note="Again.") == {"documents": 1, "gold": 1}
+    assert "Only gold" in team.director.refused("POST", "search/reopen/", event_type="PRP", note="Again.")
     assert list(team.project.documents.filter(gold=True).values_list("doc_id", "state")) == [
         ("parser", "accepted")
     ]

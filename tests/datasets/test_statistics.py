@@ -98,7 +98,7 @@ def test_statistics_follow_work_through_submission_acceptance_and_reopening(team
     assert (events(), events(state="submitted"), events(state="any", annotator="annotator")) == (0, 2, 2)
     team.inspector.submit(team.inspector.take("inspect"), records[:1])
     assert (events(), events(annotator="annotator"), events(annotator="second")) == (1, 1, 0)
-    team.director.post("repairs/", trigger="present", note="Again.")
+    team.director.post("search/reopen/", trigger="present", note="Again.")
     assert (events(), events(state="any")) == (0, 0)
 
 

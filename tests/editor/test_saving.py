@@ -156,7 +156,7 @@ def test_a_stale_tab_cannot_submit_work_that_it_has_not_shown(desk):
 
 
 def test_edits_to_work_that_was_taken_away_can_be_downloaded(desk, blank):
-    Assignment.objects.update(state=Assignment.State.RELEASED, seat=None)
+    Assignment.objects.update(state=Assignment.State.TAKEN_BACK, seat=None)
     blank.enter([READ])
     not_saved(blank, "closed")
     blank.page.reload()
@@ -164,7 +164,7 @@ def test_edits_to_work_that_was_taken_away_can_be_downloaded(desk, blank):
         blank.page.get_by_role("button", name="Download them").click()
     assert '"offsets":[7,8]' in download.value.path().read_text()
     blank.page.get_by_role("button", name="Discard them").click()
-    expect(blank.page.locator("#save")).to_have_text("Read-only: released")
+    expect(blank.page.locator("#save")).to_have_text("Read-only: taken back")
 
 
 def test_only_time_with_recent_input_counts_as_active(desk):

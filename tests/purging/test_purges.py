@@ -62,7 +62,7 @@ def test_a_purged_project_leaves_nothing_and_takes_nothing_of_another(ada, team)
 
 def test_documents_in_every_state_can_be_purged_and_every_page_still_opens(ada):
     project, browser = load_demo(), ada.browser()
-    worked = list(project.documents.exclude(assignments=None).exclude(state="archived"))
+    worked = list(project.documents.exclude(assignments=None).exclude(state="set_aside"))
     assert {document.state for document in worked} >= {"accepted", "pilot", "returned", "adjudicating"}
     for document in worked:
         path = f"documents/{document.pk}/purge/"

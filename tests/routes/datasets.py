@@ -20,7 +20,7 @@ ROUTES = [
     Route("statistics_file"),
     Route("api_search"),
     Route("api_consistency"),
-    Route("api_repairs", method="POST", body={"trigger": "nothing of the kind", "note": "Look again."}),
+    Route("api_reopen_found", method="POST", body={"trigger": "nothing of the kind", "note": "Look again."}),
     Route("api_examples", ("annotator",), body={"offsets": "0"}),
 ]
 

@@ -20,7 +20,7 @@ def check_invariants(project, total):
         assert len(seated) <= document.quota, "a document is handed out beyond its quota"
         assert seated == [work for work in document.assignments.all() if work.seat is not None]
         assert max(Counter(work.user_id for work in seated).values(), default=1) == 1
-        if document.state == Document.State.ARCHIVED:
+        if document.state == Document.State.SET_ASIDE:
             assert not live
         else:
             assert document.state == derived_state(document)

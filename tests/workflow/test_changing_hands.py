@@ -50,7 +50,7 @@ def test_the_newest_draft_is_the_one_handed_on(team):
     team.second.save(team.second.take(), damaged(1))
     leave_idle()
     work = team.annotator.take()
-    assert (bare(work["events"]), team.annotator.read(first)["state"]) == (damaged(1), "released")
+    assert (bare(work["events"]), team.annotator.read(first)["state"]) == (damaged(1), "taken_back")
 
 
 def test_a_disagreement_that_was_set_aside_comes_back_to_the_inbox(team):
@@ -100,7 +100,7 @@ def test_gold_that_someone_is_being_scored_on_stays_secret(team):
     team.director.post(f"documents/{document.pk}/correct/")
     assert "blind" in both.refused("POST", f"cases/{cases(team)[0]['id']}/adjudicate/")
     team.director.post("documents/gold/", documents=[document.pk], gold=False)
-    assert both.read(work)["state"] == "released"
+    assert both.read(work)["state"] == "taken_back"
 
 
 def test_a_removed_director_cannot_use_their_own_invitation(team):

@@ -72,7 +72,7 @@ def test_a_director_can_take_a_case_over(team):
     other = team.person("other", "director")
     assert other.take("adjudicate") is None
     other.post(f"cases/{cases(team)[0]['id']}/adjudicate/")
-    assert (cases(team)[0]["holder"], team.director.read(first)["state"]) == ("other", "released")
+    assert (cases(team)[0]["holder"], team.director.read(first)["state"]) == ("other", "taken_back")
 
 
 def test_a_dispute_goes_to_the_directors_instead_of_an_inspector(team):

@@ -73,7 +73,7 @@ def test_only_the_qualified_get_official_work(team, trial):
     assert "qualified annotator" in message
     work = team.second.take()
     decide(team, team.second, "declined")
-    assert (team.second.take(), team.second.read(work)["state"]) == (None, "released")
+    assert (team.second.take(), team.second.read(work)["state"]) == (None, "taken_back")
     assert (
         team.second.get("queue/")["annotate"]["reason"]
         == "The directors have not qualified you for this project."

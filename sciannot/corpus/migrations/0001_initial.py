@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
                 ('text_hash', models.CharField(max_length=32)),
                 ('n_tokens', models.PositiveSmallIntegerField()),
                 ('year', models.IntegerField(null=True)),
-                ('state', models.CharField(choices=[('queued', 'In the queue'), ('annotating', 'Being annotated'), ('submitted', 'Awaiting inspection'), ('inspecting', 'Being inspected'), ('returned', 'Returned'), ('adjudicating', 'With the directors'), ('pilot', 'In a pilot round'), ('accepted', 'Accepted'), ('archived', 'Set aside'), ('training', 'For training only'), ('staged', 'Being imported')], default='queued', max_length=12)),
+                ('state', models.CharField(choices=[('queued', 'In the queue'), ('annotating', 'Being annotated'), ('submitted', 'Awaiting inspection'), ('inspecting', 'Being inspected'), ('returned', 'Returned'), ('adjudicating', 'With the directors'), ('pilot', 'In a pilot round'), ('accepted', 'Accepted'), ('set_aside', 'Set aside'), ('training', 'For training only'), ('staged', 'Being imported')], default='queued', max_length=12)),
                 ('split', models.CharField(choices=[('train', 'Train'), ('dev', 'Dev'), ('test', 'Test')], default='', max_length=5)),
                 ('quota', models.PositiveSmallIntegerField(default=0)),
                 ('priority', models.FloatField(default=0)),
@@ -130,7 +130,7 @@ class Migration(migrations.Migration):
             name='Census',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.CharField(choices=[('queued', 'In the queue'), ('annotating', 'Being annotated'), ('submitted', 'Awaiting inspection'), ('inspecting', 'Being inspected'), ('returned', 'Returned'), ('adjudicating', 'With the directors'), ('pilot', 'In a pilot round'), ('accepted', 'Accepted'), ('archived', 'Set aside'), ('training', 'For training only'), ('staged', 'Being imported')], max_length=12)),
+                ('state', models.CharField(choices=[('queued', 'In the queue'), ('annotating', 'Being annotated'), ('submitted', 'Awaiting inspection'), ('inspecting', 'Being inspected'), ('returned', 'Returned'), ('adjudicating', 'With the directors'), ('pilot', 'In a pilot round'), ('accepted', 'Accepted'), ('set_aside', 'Set aside'), ('training', 'For training only'), ('staged', 'Being imported')], max_length=12)),
                 ('documents', models.BigIntegerField()),
                 ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='projects.project')),
             ],

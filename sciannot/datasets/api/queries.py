@@ -24,7 +24,7 @@ from sciannot.workflow.access import own_assignment
 from sciannot.workflow.documents import reopen
 from sciannot.workflow.models import Assignment
 
-MOST_REPAIRS = 1000
+MOST_REOPENED = 1000
 _TYPES = {"csv": "text/csv; charset=utf-8", "tex": "application/x-tex", "svg": "image/svg+xml"}
 
 
@@ -34,7 +34,7 @@ class Download(Filters, kw_only=True):
     file: Literal["csv", "tex", "svg"] = "csv"
 
 
-class Repair(Query, kw_only=True):
+class Reopening(Query, kw_only=True):
     note: Text
 
 
@@ -87,19 +87,19 @@ def read_consistency(project: Project, user: User, query: Filters) -> consistenc
 
 
 @endpoint("POST", in_project(DIRECTOR))
-def send_for_repair(project: Project, user: User, body: Repair) -> Reopened:
+def reopen_found(project: Project, user: User, body: Reopening) -> Reopened:
     """Reopen the accepted documents that a search finds, except gold, with a note for whoever repairs them."""
     if body.state not in (None, "any", Document.State.ACCEPTED):
-        raise InputError("Only accepted documents can be sent back for repair.")
+        raise InputError("Only accepted documents can be reopened.")
     if body.sought == "document" and not (body.q or "").strip():
-        raise InputError("Say what to search for: this would send back every document.")
+        raise InputError("Say what to search for: this would reopen every document.")
     body.state = Document.State.ACCEPTED
     found = set(search.find(project, user, body)[0].tolist())
     documents = found - set(project.documents.filter(gold=True).values_list("pk", flat=True))
     if found and not documents:
         raise InputError("Only gold was found, whose answers annotators must not see. Correct it yourself.")
-    if len(documents) > MOST_REPAIRS:
-        raise InputError(f"That is {len(documents):,} documents; the limit at one time is {MOST_REPAIRS:,}.")
+    if len(documents) > MOST_REOPENED:
+        raise InputError(f"That is {len(documents):,} documents; the limit at one time is {MOST_REOPENED:,}.")
     reopen(project, user, documents, body.note)
     return Reopened(len(documents), len(found) - len(documents))
 

@@ -60,7 +60,7 @@ def list_documents(project: Project, query: DocumentFilter) -> Page[DocumentRow]
     if query.q:
         found = found.filter(Q(doc_id__icontains=query.q) | Q(title__icontains=query.q))
     if query.person is not None:
-        theirs = project.assignments.filter(user=query.person, task=Task.ANNOTATE).exclude(state="released")
+        theirs = project.assignments.filter(user=query.person, task=Task.ANNOTATE).exclude(state="taken_back")
         found = found.filter(pk__in=theirs.values("document"))
     only_by_state = query == DocumentFilter(query.state, page=query.page)
     count = count_documents(project, *states) if only_by_state else found.count()

@@ -39,7 +39,7 @@ _STATE_NOTICES: dict[str, str] = {
     State.SUBMITTED: "Submitted.",
     State.SKIPPED: "Skipped. A director decides what becomes of the document.",
     State.EXPIRED: "This claim was left idle and went back to the queue. The draft is kept.",
-    State.RELEASED: "This document was taken back or settled by a director. The draft is kept.",
+    State.TAKEN_BACK: "This document was taken back or settled by a director. The draft is kept.",
 }
 
 

@@ -51,7 +51,7 @@ def _view(project: Project, pilot: Round) -> RoundView:
     ):
         row = documents.setdefault(pk, RoundDocument(pk, doc_id, title, fate, [], [], open_cases.get(pk)))
         people.add(name)
-        if state != Assignment.State.RELEASED:
+        if state != Assignment.State.TAKEN_BACK:
             (row.waiting_for if state == Assignment.State.OPEN else row.submitted).append(name)
     return RoundView(
         pilot.number,

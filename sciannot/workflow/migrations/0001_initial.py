@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('task', models.CharField(choices=[('annotate', 'Annotate'), ('inspect', 'Inspect'), ('adjudicate', 'Adjudicate')], max_length=10)),
                 ('purpose', models.CharField(choices=[('official', 'Official'), ('pilot', 'Pilot'), ('qualification', 'Qualification'), ('coaching', 'Coaching'), ('check', 'Check')], default='official', max_length=13)),
-                ('state', models.CharField(choices=[('open', 'Open'), ('returned', 'Returned'), ('submitted', 'Submitted'), ('done', 'Done'), ('skipped', 'Skipped'), ('expired', 'Expired'), ('released', 'Released')], default='open', max_length=9)),
+                ('state', models.CharField(choices=[('open', 'Open'), ('returned', 'Returned'), ('submitted', 'Submitted'), ('done', 'Done'), ('skipped', 'Skipped'), ('expired', 'Expired'), ('taken_back', 'Taken back')], default='open', max_length=10)),
                 ('seat', models.PositiveSmallIntegerField(null=True)),
                 ('direct', models.BooleanField(default=False)),
                 ('sampled', models.BooleanField(null=True)),

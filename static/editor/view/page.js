@@ -37,7 +37,7 @@ function toolbar(state, boot) {
   return header(boot,
     h("span.badge.info", null, lesson ? "Exercise" : TASKS[task]),
     !lesson && h("span", { id: "save", "data-status": status, class: failing ? "badge bad" : "muted" },
-      failing ? "Not saved" : !canEdit(state) ? `Read-only: ${state.assignment.state}` : status === "saved" ? "✓ Saved" : "Saving…"),
+      failing ? "Not saved" : !canEdit(state) ? `Read-only: ${state.assignment.state.replace("_", " ")}` : status === "saved" ? "✓ Saved" : "Saving…"),
     previousView(state.previous),
     h("span.spacer"),
     inspecting ? panelButton(state, "review", counted(countedConflicts(state), "conflict"), { id: "conflict-count", class: outcomeByRule(state) === "returned" && "alert" })
