@@ -1,5 +1,6 @@
 from typing import Annotated, Generic, TypeVar
 
+from django.core import paginator
 from django.db.models import Model, QuerySet
 from msgspec import Meta, Struct
 
@@ -18,8 +19,9 @@ class Page(Struct, Generic[_Row]):
     results: list[_Row]
 
     @property
-    def pages(self) -> int:
-        return max(1, -(-self.count // PAGE_SIZE))
+    def pager(self) -> paginator.Page:
+        """For templates/parts/pages.html."""
+        return paginator.Paginator(range(self.count), PAGE_SIZE).get_page(self.page)
 
 
 def one_page(rows: QuerySet[_Model], page: int) -> tuple[int, QuerySet[_Model]]:

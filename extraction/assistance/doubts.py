@@ -39,31 +39,29 @@ def _surprise(probability: float) -> float:
 
 
 def _unlikely(model: Model, document: Document) -> Iterator[Doubt]:
-    words = document.words
     for index, event in enumerate(model.rate(document, document.events)):
-        name = event.name(words)
+        name = event.name(document)
         if event.confidence is not None:
             yield Doubt(_surprise(event.confidence), f"{name} is unlikely", index, event.trigger)
         for argument in event.arguments:
             if argument.confidence is None:
                 continue
-            filler = f"{phrase(argument.offsets, words)} {argument.nugget_type or ''}".rstrip()
+            filler = f"{phrase(argument.offsets, document)} {argument.nugget_type or ''}".rstrip()
             message = f"{name}: {argument.role} {filler} is unlikely"
             yield Doubt(_surprise(argument.confidence), message, index, event.trigger, argument.offsets)
 
 
 def _omitted(predicted: Sequence[Event], document: Document) -> Iterator[Doubt]:
-    words = document.words
     places = {(event.type, event.trigger): index for index, event in enumerate(document.events)}
     present = {(e.type, e.trigger, a.role, a.offsets) for e in document.events for a in e.arguments}
     for event in predicted:
-        name = event.name(words)
+        name = event.name(document)
         index, sure = places.get((event.type, event.trigger)), event.confidence or _LEAST
         if index is None:
             yield Doubt(_surprise(1 - sure), f"{name} may be missing", None, event.trigger)
             continue
         for argument in event.arguments:
             if (event.type, event.trigger, argument.role, argument.offsets) not in present:
-                message = f"{name}: {argument.role} {phrase(argument.offsets, words)} may be missing"
+                message = f"{name}: {argument.role} {phrase(argument.offsets, document)} may be missing"
                 surprise = _surprise(1 - (argument.confidence or 0) / sure)
                 yield Doubt(surprise, message, index, event.trigger, argument.offsets)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extraction.events.document import Document
 from extraction.events.event import Argument, Event, Nugget, phrase
 from extraction.events.links import link_targets
 
@@ -36,7 +37,7 @@ class Conflict(Struct, frozen=True):
     """Unique within one diff, and the same for as long as this difference stands."""
 
 
-def diff(before: Sequence[Event], after: Sequence[Event], words: Sequence[str] = ()) -> list[Conflict]:
+def diff(before: Sequence[Event], after: Sequence[Event], document: Document | None = None) -> list[Conflict]:
     """What turns `before` into `after`, in the order of the text.
 
     A missing or extra event counts once, with its arguments and the links to it. Links follow the
@@ -46,28 +47,30 @@ def diff(before: Sequence[Event], after: Sequence[Event], words: Sequence[str] =
     old_targets, new_targets = link_targets(before), link_targets(after)
     matched = {new: new for new in pairs.values()}
     conflicts = [
-        Conflict("extra_event", f"Remove {event.name(words)}", event, None)
+        Conflict("extra_event", f"Remove {event.name(document)}", event, None)
         for index, event in enumerate(before)
         if index not in pairs
     ]
     conflicts += [
-        Conflict("missing_event", f"Add {event.name(words)}", None, event)
+        Conflict("missing_event", f"Add {event.name(document)}", None, event)
         for index, event in enumerate(after)
         if index not in matched
     ]
     for i, j in pairs.items():
         old, new = before[i], after[j]
         if old.trigger != new.trigger:
-            message = f"{old.name(words)}: the trigger is {phrase(new.trigger, words)}"
+            message = f"{old.name(document)}: the trigger is {phrase(new.trigger, document)}"
             conflicts.append(Conflict("trigger_span", message, old, new))
         if old.type != new.type:
-            conflicts.append(Conflict("event_type", f"{old.name(words)}: the type is {new.type}", old, new))
+            conflicts.append(
+                Conflict("event_type", f"{old.name(document)}: the type is {new.type}", old, new)
+            )
         old_fillers, new_fillers = (
             _fillers(old, old_targets[i], pairs),
             _fillers(new, new_targets[j], matched),
         )
         for kind, was, now in _argument_changes(old_fillers, new_fillers):
-            message = f"{new.name(words)}: {_describe(kind, was, now, words)}"
+            message = f"{new.name(document)}: {_describe(kind, was, now, document)}"
             conflicts.append(Conflict(kind, message, old, new, was, now))
     conflicts.sort(
         key=lambda conflict: next(e.trigger for e in (conflict.event_after, conflict.event_before) if e)
@@ -190,17 +193,17 @@ def _argument_changes(
     yield from (("missing_argument", None, new.argument) for new in after)
 
 
-def _describe(kind: Kind, was: Argument | None, now: Argument | None, words: Sequence[str]) -> str:
+def _describe(kind: Kind, was: Argument | None, now: Argument | None, document: Document | None) -> str:
     if was is None or now is None:
         verb, argument = ("add", now) if was is None else ("remove", was)
         assert argument is not None
-        return f"{verb} {argument.role} {phrase(argument.offsets, words)}"
-    said = phrase(was.offsets, words)
+        return f"{verb} {argument.role} {phrase(argument.offsets, document)}"
+    said = phrase(was.offsets, document)
     if kind == "role":
         return f"{said} is {now.role}, not {was.role}"
     if kind == "nugget_type":
         return f"{was.role} {said} is {now.nugget_type or 'untyped'}, not {was.nugget_type or 'untyped'}"
-    return f"{was.role} is {phrase(now.offsets, words)}, not {said}"
+    return f"{was.role} is {phrase(now.offsets, document)}, not {said}"
 
 
 def _keyed(conflicts: Sequence[Conflict]) -> Iterator[Conflict]:

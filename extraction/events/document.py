@@ -6,7 +6,7 @@ from typing import Any, Self
 from msgspec import Struct
 
 from extraction.errors import InputError
-from extraction.events.event import Event
+from extraction.events.event import Event, Nugget
 from extraction.events.tokens import Span, locate, split_sentences, token_spans, visible_length
 
 MAX_TOKENS = 5000
@@ -63,6 +63,17 @@ class Document(Struct, frozen=True, omit_defaults=True):
         """The text between each token and the one before it."""
         ends = [0, *(end for _, end in self.spans)]
         return [self.text[end:start] for end, (start, _) in zip(ends, self.spans, strict=False)]
+
+    def wording(self, nugget: Nugget) -> str:
+        """A nugget as the author wrote it, in its own order, with … where it jumps."""
+        parts, last = [], None
+        for offset in nugget:
+            start, end = self.spans[offset]
+            if last is not None:
+                parts.append(self.text[self.spans[last][1] : start] if offset == last + 1 else " … ")
+            parts.append(self.text[start:end] or f" {self.tokens[offset]} ")
+            last = offset
+        return " ".join("".join(parts).split())
 
     @property
     def sentence_starts(self) -> list[int]:

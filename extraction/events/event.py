@@ -1,7 +1,9 @@
-from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from extraction.events.document import Document
 
 MAX_EVENTS = 1000
 LINK_PREFIX = "E-"
@@ -42,13 +44,13 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
         """What the arguments say, whatever their order and ids: role, offsets and nugget type."""
         return {(a.role, a.offsets, a.nugget_type) for a in self.arguments}
 
-    def name(self, words: Sequence[str]) -> str:
+    def name(self, document: "Document | None") -> str:
         """For a message: PRP “propose”."""
-        return f"{self.type} {phrase(self.trigger, words)}"
+        return f"{self.type} {phrase(self.trigger, document)}"
 
 
-def phrase(nugget: Nugget, words: Sequence[str]) -> str:
+def phrase(nugget: Nugget, document: "Document | None") -> str:
     """A nugget's words for a message, or its offsets where the words are not known."""
-    if nugget and all(0 <= offset < len(words) for offset in nugget):
-        return "“" + " ".join(words[offset] for offset in nugget) + "”"
+    if document and nugget and all(0 <= offset < len(document.tokens) for offset in nugget):
+        return f"“{document.wording(nugget)}”"
     return str(list(nugget))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from extraction.events.document import Document
 from extraction.events.event import Argument, Event, Nugget, phrase
 from extraction.events.links import link_targets, reaches
 from extraction.events.schema import Schema
@@ -38,9 +39,9 @@ class Problem(Struct, frozen=True):
 
 
 def validate(
-    events: Sequence[Event], schema: Schema, n_tokens: int, words: Sequence[str] = ()
+    events: Sequence[Event], schema: Schema, n_tokens: int, document: Document | None = None
 ) -> list[Problem]:
-    """Every rule that `events` break. With `words`, messages quote the text instead of offsets."""
+    """Every rule that `events` break. With `document`, messages quote the text instead of offsets."""
     targets = link_targets(events)
     linked = {target for row in targets for target in row}
     problems = []
@@ -48,7 +49,7 @@ def validate(
     contents = set()
     alike = len({(event.type, event.trigger) for event in events}) < len(events)
     for index, event in enumerate(events):
-        faults = list(_event_faults(event, targets[index], schema, n_tokens, words))
+        faults = list(_event_faults(event, targets[index], schema, n_tokens, document))
         if index in linked and index in reaches(targets, index):
             faults.append(("cycle", "it is a sub-event of itself", None, ""))
         if event.id is not None:
@@ -62,7 +63,7 @@ def validate(
                 faults.append(("duplicate_event", "an earlier event says exactly the same", None, ""))
             contents.add(content)
         for rule, reason, role, subject in faults:
-            name = f"Event {index + 1} ({event.type} on {phrase(event.trigger, words)})"
+            name = f"Event {index + 1} ({event.type} on {phrase(event.trigger, document)})"
             problems.append(Problem(rule, f"{name}: {reason}", index, role, subject))
     return problems
 
@@ -92,7 +93,7 @@ _Fault = tuple[Rule, str, str | None, str]
 
 
 def _event_faults(
-    event: Event, targets: Sequence[int | None], schema: Schema, n_tokens: int, words: Sequence[str]
+    event: Event, targets: Sequence[int | None], schema: Schema, n_tokens: int, document: Document | None
 ) -> Iterator[_Fault]:
     yield from _nugget_faults(event.trigger, None, n_tokens)
     known = event.type in schema.event_types
@@ -107,10 +108,10 @@ def _event_faults(
         if known and not schema.allows(event.type, role, argument.nugget_type):
             yield _filler_fault(event.type, argument, schema)
         if target is None and (argument.linked_type or argument.event_id is not None):
-            wanted = f"{argument.linked_type or 'sub-event'} on {phrase(argument.offsets, words)}"
+            wanted = f"{argument.linked_type or 'sub-event'} on {phrase(argument.offsets, document)}"
             yield "link", f"{role} links to a {wanted}, and there is no such event", role, ""
         if (role, argument.offsets, target) in seen:
-            yield "duplicate_argument", f"{role} holds {phrase(argument.offsets, words)} twice", role, ""
+            yield "duplicate_argument", f"{role} holds {phrase(argument.offsets, document)} twice", role, ""
         seen.add((role, argument.offsets, target))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from extraction.events import Document, Event, Nugget
-from extraction.robustness.report import Example, Passage
+from extraction.events.excerpts import Piece, marked
+from extraction.robustness.report import Example
 
 _CONTEXT = 6
 
@@ -15,10 +16,10 @@ def broken(
     for old, new in zip(original.events, damaged.events, strict=True):
         if (old.type, old.trigger) in before and (new.type, new.trigger) not in after:
             instead = sorted({event.type for event in still_found if set(event.trigger) & set(new.trigger)})
-            passages = _passage(original, old.trigger), _passage(damaged, new.trigger)
-            yield Example(original.doc_id, old.type, *passages, instead)
+            excerpts = _around(original, old.trigger), _around(damaged, new.trigger)
+            yield Example(original.doc_id, old.type, original.wording(old.trigger), *excerpts, instead)
 
 
-def _passage(document: Document, trigger: Nugget) -> Passage:
-    first = max(0, min(trigger) - _CONTEXT)
-    return Passage(document.words[first : max(trigger) + 1 + _CONTEXT], tuple(i - first for i in trigger))
+def _around(document: Document, trigger: Nugget) -> list[Piece]:
+    shown = range(max(0, min(trigger) - _CONTEXT), min(len(document.tokens), max(trigger) + 1 + _CONTEXT))
+    return marked(document, shown, trigger)

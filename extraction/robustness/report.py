@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from extraction.events import Nugget
+from extraction.events.excerpts import Piece
 from extraction.formats.tables import Table
 
 METRICS = ("TI", "TC", "AI", "AC", "EC")
@@ -29,18 +29,14 @@ class Result(Struct, omit_defaults=True):
     """Of a paired test against the first model."""
 
 
-class Passage(Struct):
-    words: list[str]
-    trigger: Nugget
-
-
 class Example(Struct):
     """An event that the model found in the original text and lost in the damaged one."""
 
     doc_id: str
     event_type: str
-    original: Passage
-    damaged: Passage
+    trigger: str
+    original: list[Piece]
+    damaged: list[Piece]
     instead: list[str]
     """The types that it then gave to any of the trigger's words."""
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from extraction.events import Document, Event, diff, score
+from extraction.events.excerpts import excerpt
 from extraction.events.scores import METRICS, score_by_form, score_by_type
 from extraction.events.statistics import FORMS
-from sciannot.assist.excerpts import excerpt
 from sciannot.assist.material import annotated
 from sciannot.assist.models import ModelVersion
 
@@ -43,7 +43,7 @@ def other_scores(version: ModelVersion) -> Iterator[tuple[str, list[float]]]:
 
 
 def errors(document: Document, predicted: Sequence[Event]) -> Iterator[dict[str, Any]]:
-    for conflict in diff(predicted, document.events, document.words):
+    for conflict in diff(predicted, document.events, document):
         event = conflict.event_after or conflict.event_before
         argument = conflict.argument_after or conflict.argument_before
         assert event is not None

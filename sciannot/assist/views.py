@@ -11,6 +11,7 @@ from msgspec import Struct
 from extraction.assistance.doubts import Doubt
 from extraction.errors import InputError
 from extraction.events import Document, Event, phrase
+from extraction.events.excerpts import event_excerpt, excerpt
 from extraction.exceeds.settings import PRESETS
 from extraction.formats.scievents import document_from_record
 from extraction.gcn import settings as detector
@@ -18,7 +19,6 @@ from sciannot.accounts.models import User
 from sciannot.api import Id, read_fields
 from sciannot.assist import api, checking, control, results
 from sciannot.assist.charts import charts
-from sciannot.assist.excerpts import event_excerpt, excerpt
 from sciannot.assist.loop import next_run_at
 from sciannot.assist.material import gather, usable
 from sciannot.assist.models import active_version, preferences_of
@@ -142,12 +142,11 @@ def try_it(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _card(document: Document, event: Event) -> dict[str, Any]:
-    words = document.words
     return {
         "event": event,
-        "trigger": phrase(event.trigger, words),
+        "trigger": phrase(event.trigger, document),
         "pieces": event_excerpt(document, event),
-        "arguments": [(argument, phrase(argument.offsets, words)) for argument in event.arguments],
+        "arguments": [(argument, phrase(argument.offsets, document)) for argument in event.arguments],
     }
 
 

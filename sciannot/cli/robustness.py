@@ -7,9 +7,8 @@ from tqdm import tqdm
 
 from extraction import models
 from extraction.errors import InputError
-from extraction.events import phrase
 from extraction.identity import seen_by
-from extraction.robustness.report import Passage, Report
+from extraction.robustness.report import Report
 from extraction.robustness.rows import ROWS, SEEDS, titles
 from sciannot.cli._splits import read_splits, say_overlap
 
@@ -85,9 +84,5 @@ def _lines(report: Report) -> Iterator[str]:
         if lost:
             yield f"\nWhat broke for {name}"
         for title, example in lost:
-            trigger = phrase(example.original.trigger, example.original.words)
-            yield f"  {title}: {example.event_type} {trigger} {example.fate} in: {_marked(example.damaged)}"
-
-
-def _marked(passage: Passage) -> str:
-    return " ".join(f"[{word}]" if i in passage.trigger else word for i, word in enumerate(passage.words))
+            text = "".join(p.gap + (f"[{p.text}]" if p.mark else p.text) for p in example.damaged)
+            yield f"  {title}: {example.event_type} “{example.trigger}” {example.fate} in: {' '.join(text.split())}"

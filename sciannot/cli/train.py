@@ -121,7 +121,7 @@ def _check(documents: Sequence[Document], path: Path, schema: Schema) -> None:
     problems = [
         (document.doc_id, problem)
         for document in documents
-        for problem in validate(document.events, schema, len(document.tokens), document.tokens)
+        for problem in validate(document.events, schema, len(document.tokens), document)
     ]
     if problems:
         rules = Counter(problem.rule for _, problem in problems)

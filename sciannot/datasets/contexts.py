@@ -1,7 +1,6 @@
 """Words in their context, for search results and examples."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,20 +34,14 @@ def indexed_documents(project: Project, ids: Iterable[int]) -> dict[int, tuple[E
 
 
 def in_context(document: Document, nugget: Nugget) -> Context:
-    """The nugget in its own order, with … where it jumps, and the words before and after."""
-    runs = [[nugget[0], nugget[0]]]
-    for before, offset in pairwise(nugget):
-        if offset == before + 1:
-            runs[-1][1] = offset
-        else:
-            runs.append([offset, offset])
+    """The nugget, and the words before and after."""
     text, spans = document.text, document.spans
     first, last = nugget[0], max(nugget)
     start, end = max(first - _AROUND, 0), min(last + _AROUND, len(spans) - 1)
     return Context(
         doc_id=document.doc_id,
         before="… " * (start > 0) + text[spans[start][0] : spans[first][0]],
-        words=" … ".join(text[spans[low][0] : spans[high][1]] for low, high in runs),
+        words=document.wording(nugget),
         after=text[spans[last][1] : spans[end][1]] + " …" * (end < len(spans) - 1),
     )
 

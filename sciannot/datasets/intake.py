@@ -91,7 +91,7 @@ class Intake:
             if fate.outcome == "queued" and record.source.annotated and self._is_unlabelled(record):
                 self._note(record, "kept", _UNLABELLED)
             self._texts.add(fate.text_hash)
-            for problem in validate(document.events, self._schema, len(document.tokens), document.tokens):
+            for problem in validate(document.events, self._schema, len(document.tokens), document):
                 self._note(record, "schema", RULES.get(problem.rule, problem.rule), problem.message)
             yield fate
 

@@ -13,7 +13,7 @@ from sciannot.corpus.revisions import store_revision
 from sciannot.corpus.splits import give_split
 from sciannot.projects.changes import audit
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import take_back, update
+from sciannot.workflow.claims import end_claim, update
 from sciannot.workflow.models import Assignment, Case, Purpose
 from sciannot.workflow.states import refresh
 
@@ -52,7 +52,7 @@ def end_work(document: Document, actor: User | None, purposes: Sequence[str] = (
                 document.start = assignment.submission
             update(assignment, state=State.DONE, seat=None)
         else:
-            take_back(assignment)
+            end_claim(assignment)
     cases = document.cases.filter(settled_at=None).exclude(kind=Case.Kind.QUESTION)
     cases.update(settled_at=timezone.now(), settled_by=actor)
 

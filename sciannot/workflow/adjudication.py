@@ -14,7 +14,7 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import accept, open_case
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import new_assignment, take_back, update
+from sciannot.workflow.claims import end_claim, new_assignment, update
 from sciannot.workflow.comparisons import review_against
 from sciannot.workflow.documents import chosen
 from sciannot.workflow.drafts import Draft, draft_of
@@ -55,7 +55,7 @@ def start_adjudication(project: Project, actor: User, case_id: int) -> Assignmen
         for held in locked(project, case=case, state=State.OPEN):
             if held.user_id == actor.pk:
                 return held
-            take_back(held)
+            end_claim(held)
         agreed, _ = merged(project, versions_of(case))
         return new_assignment(
             document, actor, Task.ADJUDICATE, draft_of(agreed, project.schema.schema), case=case
@@ -85,7 +85,7 @@ def conclude(assignment: Assignment, draft: Draft) -> None:
     for choice in merged(project, versions)[1]:
         if choice.id not in decided:
             event = next(option for option in choice.options if option)
-            name = f"{event.type} on {phrase(event.trigger, document.content.words)}"
+            name = f"{event.type} on {phrase(event.trigger, document.content)}"
             raise InputError(f"The versions differ on {name}: take one, or reject the id {choice.id!r}.")
 
     revision = store_revision(

@@ -8,7 +8,7 @@ from sciannot.corpus.models import Document
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import gets_official_work, hand_out, take_back
+from sciannot.workflow.claims import end_claim, gets_official_work, hand_out
 from sciannot.workflow.documents import chosen
 from sciannot.workflow.models import Assignment, Purpose
 from sciannot.workflow.pilots import compare_if_complete
@@ -50,7 +50,7 @@ def take_back(assignments: Iterable[Assignment], actor: User | None) -> None:
     """End one person's unfinished assignments, drafts kept. The caller holds the project's lock."""
     for assignment in assignments:
         assignment.document = assignment.project.documents.get(pk=assignment.document_id)
-        take_back(assignment)
+        end_claim(assignment)
         if assignment.purpose == Purpose.PILOT:
             compare_if_complete(assignment.document)
         else:
@@ -79,7 +79,7 @@ def _give(document: Document, user: User, actor: User | None) -> bool:
     if document.state != State.QUEUED:
         holder = min((a for a in seated if a.state in Assignment.EDITABLE), key=lambda a: a.touched_at)
         holder.document = document
-        take_back(holder)
+        end_claim(holder)
     hand_out(document, user, direct=True)
     audit(document.project, actor, "assigned it", f"to {user.username}", document.pk)
     return True

@@ -15,7 +15,7 @@ from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow import documents
 from sciannot.workflow.acceptance import open_case
 from sciannot.workflow.access import acting_on, locked
-from sciannot.workflow.claims import gets_official_work, hand_out, take_back, revive, update
+from sciannot.workflow.claims import end_claim, gets_official_work, hand_out, revive, update
 from sciannot.workflow.models import Assignment, Case, Purpose, Task
 from sciannot.workflow.saving import require_editable
 from sciannot.workflow.states import refresh
@@ -32,7 +32,6 @@ def ask(assignment: Assignment, user: User, text: str, offsets: Nugget = ()) -> 
         document = assignment.document
         if offsets and (fault := offsets_fault(offsets, document.n_tokens)):
             raise InputError(f"The question {fault}.")
-        words = document.content.words
         audit(assignment.project, user, "asked a question", text, document.pk)
         return open_case(
             document,
@@ -41,7 +40,7 @@ def ask(assignment: Assignment, user: User, text: str, offsets: Nugget = ()) -> 
             raised_by=user,
             text=text,
             offsets=list(offsets),
-            words=" ".join(words[offset] for offset in offsets),
+            words=document.content.wording(offsets),
         )
 
 
@@ -61,7 +60,7 @@ def skip(assignment: Assignment, user: User, reason: str) -> None:
         revive(assignment)
         require_editable(assignment, assignment.version)
         document = assignment.document
-        take_back(assignment, State.SKIPPED)
+        end_claim(assignment, State.SKIPPED)
         # Skipping hidden gold must look like any skip, but must not hold the document up.
         kind = Case.Kind.QUESTION if assignment.purpose == Purpose.CHECK else Case.Kind.SKIP
         text = f"Skipped this gold document: {reason}" if assignment.purpose == Purpose.CHECK else reason
@@ -88,7 +87,7 @@ def answer(
         case.answer, case.settled_by, case.settled_at = text, actor, timezone.now()
         case.save()
         for adjudication in locked(project, case=case, state=State.OPEN):
-            take_back(adjudication)
+            end_claim(adjudication)
         audit(project, actor, "answered", text, case.document_id)
         if case.kind == Case.Kind.SKIP:
             _decide_skip(project, actor, case, decision)

@@ -167,7 +167,7 @@ def revive(assignment: Assignment) -> None:
         assignment.refresh_from_db(fields=["state", "seat", "touched_at"])
 
 
-def take_back(assignment: Assignment, state: State = State.TAKEN_BACK) -> None:
+def end_claim(assignment: Assignment, state: State = State.TAKEN_BACK) -> None:
     """End unfinished work, keeping its draft. The caller refreshes `assignment.document`.
 
     On a document with one annotator, the next one goes on from here.
@@ -186,7 +186,9 @@ def take_back(assignment: Assignment, state: State = State.TAKEN_BACK) -> None:
         if start and document.quota == 1:
             document.start = start
             # Their drafts are older than this one, so they are no longer to be revived.
-            document.assignments.filter(task=Task.ANNOTATE, state=State.EXPIRED).update(state=State.TAKEN_BACK)
+            document.assignments.filter(task=Task.ANNOTATE, state=State.EXPIRED).update(
+                state=State.TAKEN_BACK
+            )
     book(assignment, finished=False)
     update(assignment, state=state, seat=None)
 
@@ -205,7 +207,7 @@ def expire_idle(project: Project) -> int:
     )
     for assignment in idle:
         assignment.document = project.documents.get(pk=assignment.document_id)
-        take_back(assignment, State.EXPIRED)
+        end_claim(assignment, State.EXPIRED)
         refresh(assignment.document)
         audit(project, None, "expired an idle claim", assignment.user.username, assignment.document_id)
     return len(idle)

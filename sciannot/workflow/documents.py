@@ -14,7 +14,7 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import accept, carry_over, end_work, reopen_document
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import take_back, stranded
+from sciannot.workflow.claims import end_claim, stranded
 from sciannot.workflow.models import Assignment, Case, Purpose
 from sciannot.workflow.states import derived_state, refresh
 
@@ -54,7 +54,7 @@ def set_gold(project: Project, actor: User | None, ids: Collection[int], gold: b
                 for attempt in locked(
                     project, document=document, task="annotate", state=Assignment.State.OPEN
                 ):
-                    take_back(attempt)
+                    end_claim(attempt)
             refresh(document, revised=True)
             audit(project, actor, "made it gold" if gold else "made it ordinary", "", document.pk)
 
@@ -90,7 +90,7 @@ def restore(project: Project, actor: User | None, document_id: int, revision_id:
         old = get_object_or_404(document.revisions, pk=revision_id)
         events = old.events_under(project.schema)
         if old.kind != Revision.Kind.IMPORT or old.schema_id != project.schema_id:
-            for problem in validate(events, project.schema.schema, document.n_tokens, document.content.words):
+            for problem in validate(events, project.schema.schema, document.n_tokens, document.content):
                 if problem.rule not in UNFINISHED or old.kind == Revision.Kind.DRAFT:
                     raise InputError(f"This revision cannot be accepted as it is. {problem.message}")
         revision = store_revision(

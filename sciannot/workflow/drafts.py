@@ -7,7 +7,17 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from extraction.events import Argument, Event, Nugget, Problem, Schema, explicit_links, phrase, validate
+from extraction.events import (
+    Argument,
+    Document,
+    Event,
+    Nugget,
+    Problem,
+    Schema,
+    explicit_links,
+    phrase,
+    validate,
+)
 from sciannot.schemas.models import SchemaVersion
 from sciannot.schemas.versions import renames_since
 from sciannot.workflow.models import Assignment
@@ -97,16 +107,16 @@ def with_parked(draft: Draft) -> tuple[Event, ...]:
     )
 
 
-def draft_problems(draft: Draft, schema: Schema, words: Sequence[str]) -> list[Problem]:
+def draft_problems(draft: Draft, schema: Schema, document: Document) -> list[Problem]:
     """All that stands in the way of submitting."""
-    problems = validate(draft.events, schema, len(words), words)
+    problems = validate(draft.events, schema, len(document.tokens), document)
     places = {event.id: index for index, event in enumerate(draft.events)}
     for parked in draft.parked:
         if (index := places.get(parked.event)) is not None:
             event = draft.events[index]
             message = (
-                f"Event {index + 1} ({event.type} on {phrase(event.trigger, words)}): "
-                f"{phrase(parked.argument.offsets, words)} has no role; give it one or remove it"
+                f"Event {index + 1} ({event.type} on {phrase(event.trigger, document)}): "
+                f"{phrase(parked.argument.offsets, document)} has no role; give it one or remove it"
             )
             problems.append(Problem("role", message, index))
     return problems

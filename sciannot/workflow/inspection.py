@@ -12,7 +12,7 @@ from sciannot.corpus.revisions import store_revision
 from sciannot.projects.changes import audit
 from sciannot.workflow.acceptance import accept, open_case
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import official_standings, take_back, update
+from sciannot.workflow.claims import end_claim, official_standings, update
 from sciannot.workflow.comparisons import week_of
 from sciannot.workflow.drafts import Draft, pack_draft, read_draft
 from sciannot.workflow.models import Assignment, Case, ConflictRecord, Review
@@ -32,7 +32,7 @@ def conflicts_in(inspection: Assignment, corrected: Sequence[Event]) -> list[Con
         return event is None or event.type in version.schema.event_types
 
     submitted = inspection.baseline.events_under(version)
-    return list(filter(was_legal, diff(submitted, corrected, inspection.document.content.words)))
+    return list(filter(was_legal, diff(submitted, corrected, inspection.document.content)))
 
 
 def conclude(inspection: Assignment, draft: Draft, outcome: str | None, reason: str) -> None:
@@ -98,7 +98,7 @@ def _return(subject: Assignment, review: Review) -> None:
     if not project.members.filter(
         user=subject.user_id, annotator=True, standing__in=official_standings(project)
     ):
-        take_back(subject)
+        end_claim(subject)
     refresh(document)
 
 

@@ -12,7 +12,7 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import carry_over, end_work, open_case
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import new_assignment, take_back, update
+from sciannot.workflow.claims import end_claim, new_assignment, update
 from sciannot.workflow.comparisons import compare_blind
 from sciannot.workflow.documents import chosen
 from sciannot.workflow.drafts import Draft
@@ -86,7 +86,7 @@ def close_round(project: Project, actor: User | None, number: int) -> None:
     with changing(project, actor, DIRECTOR):
         unfinished = locked(project, round=get_object_or_404(project.rounds, number=number), state=State.OPEN)
         for assignment in unfinished:
-            take_back(assignment)
+            end_claim(assignment)
         for document in project.documents.filter(
             pk__in={assignment.document_id for assignment in unfinished}
         ):

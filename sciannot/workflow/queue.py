@@ -14,13 +14,13 @@ from sciannot.workflow import qualification
 from sciannot.workflow.access import ROLE_FOR, locked
 from sciannot.workflow.adjudication import start_adjudication, unclaimed_cases
 from sciannot.workflow.claims import (
+    awaiting_inspection,
     expire_idle,
     gets_official_work,
     hand_out,
     labelled_by,
     new_assignment,
     start_inspection,
-    awaiting_inspection,
 )
 from sciannot.workflow.drafts import Draft
 from sciannot.workflow.models import Assignment, Purpose, Task

@@ -87,9 +87,7 @@ def _refuse_new_faults(assignment: Assignment, draft: Draft) -> None:
     if not added_problems([], validate(draft.events, schema, size)):
         return
     known = [problem for events in _inherited(assignment) for problem in validate(events, schema, size)]
-    if added := added_problems(
-        known, validate(draft.events, schema, size, assignment.document.content.words)
-    ):
+    if added := added_problems(known, validate(draft.events, schema, size, assignment.document.content)):
         raise InputError(added[0].message)
 
 

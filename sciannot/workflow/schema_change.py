@@ -93,7 +93,7 @@ def preview(project: Project, schema: Schema, renames: Renames, progress: Progre
             counts["drafts" if draft else "invalid" if broken else "renamed"] += 1
             if len(rows := listed[bool(broken)]) < LISTED:
                 # A draft may be blind, so its words are not quoted.
-                problems = [] if draft else validate(new, schema, document.n_tokens, document.content.words)
+                problems = [] if draft else validate(new, schema, document.n_tokens, document.content)
                 messages = [
                     problem.message for problem in problems if (problem.event, problem.rule) in broken
                 ]

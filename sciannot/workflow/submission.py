@@ -56,7 +56,7 @@ def submit(
 
 def _hand_in(assignment: Assignment, outcome: str | None, reason: str, active_seconds: float) -> None:
     project, document, draft = assignment.project, assignment.document, read_draft(assignment)
-    if problems := draft_problems(draft, project.schema.schema, document.content.words):
+    if problems := draft_problems(draft, project.schema.schema, document.content):
         raise InputError(problems[0].message)
     now = timezone.now()
     seconds = assignment.active_seconds + credible_seconds(assignment, active_seconds, now)
@@ -105,8 +105,8 @@ def _raise_disputes(assignment: Assignment, draft: Draft) -> bool:
     review: Review | None = assignment.reviews.order_by("id").last() if draft.disputes else None
     if review is None:
         return False
-    version, words = assignment.project.schema, assignment.document.content.words
-    conflicts = diff(review.before.events_under(version), review.after.events_under(version), words)
+    version, content = assignment.project.schema, assignment.document.content
+    conflicts = diff(review.before.events_under(version), review.after.events_under(version), content)
     messages = {conflict.key: conflict.message for conflict in conflicts}
     open_case(
         assignment.document,

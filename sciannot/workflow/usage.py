@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import cache
 
 from django.db.models import QuerySet
+from django.template.loader import render_to_string
 from django.utils.html import format_html, format_html_join
 
 from extraction.events import Event, Nugget
-from sciannot.corpus.marking import marked_sentence
+from extraction.events.excerpts import excerpt
 from sciannot.corpus.models import Document, Revision
 from sciannot.projects.models import Project
 from sciannot.workflow.models import Assignment
@@ -61,10 +62,10 @@ def guideline_examples(project: Project) -> Callable[[str], str]:
 
 
 def _example(document: Document, event: Event, nugget: Nugget) -> str:
-    words = document.content.words
-    roles = ((a.role, " ".join(words[offset] for offset in a.offsets)) for a in event.arguments)
+    pieces = excerpt(document.content, event.trigger, nugget)
+    roles = ((a.role, document.content.wording(a.offsets)) for a in event.arguments)
     return format_html(
         '<blockquote class="example"><p>{}</p><p><small>{}</small></p></blockquote>',
-        marked_sentence(document.content, nugget),
+        render_to_string("parts/excerpt.html", {"pieces": pieces}),
         format_html_join(" · ", "<strong>{}</strong> {}", roles),
     )

@@ -120,7 +120,10 @@ def test_consistency_lists_each_variant_and_sends_its_documents_back(filled):
         "role": ("a tagger", "PRP", [("Content", 1), ("Target", 1)]),
     }
     odd = report["phrases"]["event_type"][0]["variants"][1]["search"]
-    assert filled.director.post("search/reopen/", **odd, note="Propose is PRP.") == {"documents": 1, "gold": 0}
+    assert filled.director.post("search/reopen/", **odd, note="Propose is PRP.") == {
+        "documents": 1,
+        "gold": 0,
+    }
     assert states(filled) == {
         "parser": "accepted",
         "tagger": "queued",
@@ -137,7 +140,10 @@ def test_consistency_lists_each_variant_and_sends_its_documents_back(filled):
 def test_gold_is_not_sent_back_for_repair(team):
     store_documents(team.project, [PARSER], arrival="gold")
     store_documents(team.project, [TAGGER])
-    assert team.director.post("search/reopen/", event_type="PRP", note="Again.") == {"documents": 1, "gold": 1}
+    assert team.director.post("search/reopen/", event_type="PRP", note="Again.") == {
+        "documents": 1,
+        "gold": 1,
+    }
     assert "Only gold" in team.director.refused("POST", "search/reopen/", event_type="PRP", note="Again.")
     assert list(team.project.documents.filter(gold=True).values_list("doc_id", "state")) == [
         ("parser", "accepted")

@@ -43,7 +43,7 @@ def test_abstracts_have_an_ordinary_length():
 
 
 def test_every_annotation_could_be_submitted():
-    problems = {d.doc_id: validate(d.events, SCIEVENTS, len(d.tokens), d.words) for d in LABELLED}
+    problems = {d.doc_id: validate(d.events, SCIEVENTS, len(d.tokens), d) for d in LABELLED}
     assert {doc_id: found for doc_id, found in problems.items() if found} == {}
 
 

@@ -44,4 +44,4 @@ def test_every_worked_example_quotes_its_sentence_and_obeys_the_schema():
         events = re.sub(r"\*(.+?)\* \((\w+)\)", r"\2 \1", events).replace(";", " |")
         document = read_abstract(sentence, f"Title\nVenue, 2024\n\n{sentence}\n{events}")
         assert document.events
-        assert validate(document.events, SCIEVENTS, len(document.tokens), document.words) == []
+        assert validate(document.events, SCIEVENTS, len(document.tokens), document) == []

@@ -41,3 +41,14 @@ def test_the_token_limit_is_named():
     assert len(document("a " * 5000).tokens) == 5000
     with pytest.raises(InputError, match="5,001 tokens; the limit is 5,000"):
         document("a " * 5001)
+
+
+@pytest.mark.parametrize(
+    ("nugget", "wording"),
+    [((0, 1, 2), "IL-6"), ((2, 3, 4, 5), "6 (Hu)"), ((6, 7), "binds DNA"), ((7, 0, 1, 2), "DNA … IL-6")],
+)
+def test_a_nugget_is_worded_as_its_author_wrote_it(nugget, wording):
+    written = Document.from_tokens(
+        "d", ["il", "-", "6", "(", "hu", ")", "binds", "dna"], "IL-6 (Hu) binds\nDNA", []
+    )
+    assert written.wording(nugget) == wording

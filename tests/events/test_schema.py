@@ -8,6 +8,7 @@ from extraction.errors import InputError
 from extraction.events import (
     SCIEVENTS,
     Argument,
+    Document,
     Event,
     Schema,
     explicit_links,
@@ -73,7 +74,7 @@ def test_merged_roles_hold_a_filler_once():
 
 def test_an_event_that_is_its_own_cause_is_a_cycle():
     event = Event("FAC", (1,), (Argument("Reason", (1,), "E-FAC"),))
-    (problem,) = validate([event], SCIEVENTS, 2, ["It", "helps"])
+    (problem,) = validate([event], SCIEVENTS, 2, Document.from_text("d", "It helps", []))
     assert (problem.rule, problem.message) == (
         "cycle",
         "Event 1 (FAC on “helps”): it is a sub-event of itself",

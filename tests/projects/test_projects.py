@@ -87,7 +87,7 @@ def test_guidelines_take_examples_from_accepted_documents_but_not_from_gold(team
     team.add([labelled("open")])
     guidelines = team.annotator.get("guidelines/")
     assert guidelines["brief"] == '<h2 data-topic="PUR">PUR: Purpose</h2>\n'
-    assert "reduce <mark>label</mark> <mark>noise</mark>" in guidelines["full"]
+    assert 'reduce</mark> <mark class="argument">label noise</mark>' in guidelines["full"]
 
 
 @pytest.mark.parametrize(

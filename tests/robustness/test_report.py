@@ -53,8 +53,10 @@ def test_a_row_is_the_scorers_figure_for_each_seed_with_students_interval():
     assert (row["TC"]["precision"], row["TC"]["gold"], len(row["examples"])) == (100, 40, 3)
     for example in row["examples"]:
         before, after = (
-            example[side]["words"][example[side]["trigger"][0]] for side in ("original", "damaged")
+            next(piece["text"] for piece in example[side] if piece["mark"])
+            for side in ("original", "damaged")
         )
+        assert before == example["trigger"]
         assert before in BOTH.types and after not in BOTH.types
 
 

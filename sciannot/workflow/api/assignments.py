@@ -81,8 +81,8 @@ class Findings(Struct):
 def check_draft(assignment: Assignment, body: Work) -> Findings:
     """What would stop this work from being submitted and, in an inspection, its conflicts. Stores nothing."""
     version, content, draft = assignment.project.schema, assignment.document.content, body.draft()
-    events, words = explicit_links(draft.events), content.words
-    problems = draft_problems(draft, version.schema, words)
+    events = explicit_links(draft.events)
+    problems = draft_problems(draft, version.schema, content)
     conflicts = []
     if assignment.task == Task.INSPECT and assignment.baseline and all(p.rule != "offsets" for p in problems):
         conflicts = conflicts_in(assignment, events)

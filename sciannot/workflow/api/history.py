@@ -89,7 +89,7 @@ def own_revisions(document: Document) -> list[Revision]:
 def read_history(document: Document) -> DocumentHistory:
     """Every revision of a document with its differences, who has worked on it, and what was done when."""
     project, content = document.project, document.content
-    revisions, before, words = [], None, content.words
+    revisions, before = [], None
     for revision in own_revisions(document):
         events = explicit_links(revision.events_under(project.schema))
         revisions.append(
@@ -102,7 +102,7 @@ def read_history(document: Document) -> DocumentHistory:
                 event_records(events, content.tokens),
                 revision.origins,
                 revision.suggestion.model if revision.suggestion else None,
-                [] if before is None else [conflict.message for conflict in diff(before, events, words)],
+                [] if before is None else [conflict.message for conflict in diff(before, events, content)],
             )
         )
         before = events

@@ -140,7 +140,7 @@ def _review(assignment: Assignment, review: Review) -> ReviewView:
         review.reason,
         event_records(before, content.tokens),
         event_records(after, content.tokens),
-        conflict_views(diff(before, after, content.words), content.tokens, notes.minor),
+        conflict_views(diff(before, after, content), content.tokens, notes.minor),
         notes.comments,
     )
 
@@ -170,7 +170,7 @@ def _add_inspection(view: AssignmentView, assignment: Assignment) -> None:
         else Review.objects.none()
     )
     if previous := earlier.order_by("id").last():
-        changes = diff(previous.before.events_under(project.schema), submitted, content.words)
+        changes = diff(previous.before.events_under(project.schema), submitted, content)
         view.changes = conflict_views(changes, content.tokens)
         view.notice = view.notice or f"Resubmitted after a return, with {len(changes)} changed."
 

@@ -5,9 +5,9 @@ from django.shortcuts import render
 
 from extraction.events import Document as Content
 from extraction.events import Event, link_targets
+from extraction.events.excerpts import marked
 from sciannot.accounts.models import User
 from sciannot.api import read_fields
-from sciannot.corpus.marking import marked_text
 from sciannot.corpus.models import Document, Revision
 from sciannot.projects.access import project_page
 from sciannot.projects.models import DIRECTOR, Project
@@ -50,7 +50,9 @@ def document(request: HttpRequest, project: Project, user: User, document_id: in
         "history": history,
         "kinds": dict(Revision.Kind.choices),
         "shown": shown,
-        "text": marked_text(found.content, {offset for event in events for offset in event.trigger}),
+        "text": marked(
+            found.content, range(found.n_tokens), {offset for event in events for offset in event.trigger}
+        ),
         "events": _cards(found.content, events, shown.origins if shown else {}),
         "cases": found.cases.filter(settled_at=None),
     }
@@ -58,16 +60,15 @@ def document(request: HttpRequest, project: Project, user: User, document_id: in
 
 
 def _cards(content: Content, events: tuple[Event, ...], origins: dict[str, str]) -> list[dict[str, Any]]:
-    words = content.words
     return [
         {
             "type": event.type,
-            "trigger": " ".join(words[offset] for offset in event.trigger),
+            "trigger": content.wording(event.trigger),
             "origin": origins.get(event.id or ""),
             "arguments": [
                 (
                     a.role,
-                    " ".join(words[offset] for offset in a.offsets),
+                    content.wording(a.offsets),
                     a.nugget_type,
                     None if target is None else target + 1,
                 )
