@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from rest_framework.exceptions import APIException
+
 from extraction.errors import InputError
 from sciannot.jobs.models import missing_queues
 
@@ -14,8 +16,10 @@ _functions: dict[str, Callable[..., Any]] = {}
 _places = threading.Semaphore(AT_ONCE)
 
 
-class Unavailable(Exception):
+class Unavailable(APIException):
     """No worker answered in time."""
+
+    status_code, default_code = 503, "unavailable"
 
 
 def callable_remotely(function: Callable[..., Any]) -> Callable[..., Any]:

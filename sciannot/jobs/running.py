@@ -14,7 +14,6 @@ from sciannot.errors import OUTAGE, is_outage
 from sciannot.jobs.models import Job
 from sciannot.jobs.pulse import Sweeper, heartbeat
 from sciannot.jobs.queue import claim, claim_next, finish, held, put_back, start_job
-from sciannot.jobs.registry import LANES
 from sciannot.projects.models import Project
 
 logger = logging.getLogger(__name__)
@@ -93,12 +92,6 @@ def drain(lane: str) -> None:
     """Run the lane's jobs, oldest first, until none can be claimed."""
     while not stopping.is_set() and (job := claim_next(lane)):
         execute(Run(job))
-
-
-def run_queued() -> None:
-    """Run every waiting job in this process."""
-    for lane in LANES:
-        drain(lane)
 
 
 def run_inline(kind: str, project: Project, args: dict[str, Any]) -> Job:

@@ -20,7 +20,6 @@ from sciannot.projects.models import DIRECTOR, ROLES, Project, Role
 from sciannot.schemas.markdown import default_guidelines, render
 from sciannot.workflow.usage import guideline_examples
 
-directing = in_project(DIRECTOR)
 Size = Annotated[int, Meta(ge=1, le=1000)]
 
 
@@ -84,12 +83,12 @@ class Settings(Struct, forbid_unknown_fields=True):
     currency: Annotated[str, Meta(min_length=1, max_length=10)] | UnsetType = UNSET
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def read_settings(project: Project) -> Settings:
     return Settings(**{name: getattr(project, name) for name in Settings.__struct_fields__})
 
 
-@endpoint("PATCH", directing)
+@endpoint("PATCH", in_project(DIRECTOR))
 def change_settings(project: Project, user: User, body: Settings) -> Settings:
     setup.change_settings(project, user, **given(body))
     return read_settings(project)
@@ -102,7 +101,7 @@ class InvitationView(Struct):
     expires_at: datetime
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def list_invitations(project: Project) -> list[InvitationView]:
     """Those that have not been used and have not expired."""
     live = members.live_invitations().filter(project=project).order_by("id")
@@ -119,14 +118,14 @@ class Links(Struct):
     links: list[str]
 
 
-@endpoint("POST", directing, status=201)
+@endpoint("POST", in_project(DIRECTOR), status=201)
 def invite(project: Project, user: User, request: Request, body: NewInvitations) -> Links:
     """Links that each admit one person within seven days. They cannot be shown again."""
     paths = [members.invite(project, user, body.roles, body.note) for _ in range(body.count)]
     return Links([public_link(request, path) for path in paths])
 
 
-@endpoint("DELETE", directing)
+@endpoint("DELETE", in_project(DIRECTOR))
 def revoke_invitation(project: Project, user: User, invitation_id: int) -> None:
     members.revoke_invitation(get_object_or_404(project.invitations, pk=invitation_id), user)
 
@@ -155,7 +154,7 @@ def read_guidelines(project: Project) -> GuidelinesView:
     return GuidelinesView(render(brief, schema, examples), render(full, schema, examples), brief, full)
 
 
-@endpoint("PUT", directing)
+@endpoint("PUT", in_project(DIRECTOR))
 def change_guidelines(project: Project, user: User, body: GuidelineSources) -> None:
     setup.change_guidelines(project, user, body.brief, body.full)
 
@@ -172,7 +171,7 @@ class LogEntry(Struct):
     document: int | None
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def read_log(project: Project, query: LogQuery) -> Page[LogEntry]:
     """Who changed what, newest first. No `actor` means a command or a worker."""
     count, page = one_page(project.audit.order_by("-id"), query.page)

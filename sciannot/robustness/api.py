@@ -8,7 +8,7 @@ from extraction.robustness.report import Report
 from extraction.robustness.rows import ROWS, SEEDS
 from sciannot.accounts.models import User
 from sciannot.api import Id, Line, endpoint
-from sciannot.assist.api import access_version
+from sciannot.assist.api.versions import access_version
 from sciannot.assist.models import ModelVersion
 from sciannot.jobs.api import JobStatus, describe
 from sciannot.robustness.reports import latest_report, start_report

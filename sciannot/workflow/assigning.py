@@ -8,8 +8,9 @@ from sciannot.corpus.models import Document
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import end_claim, gets_official_work, hand_out
+from sciannot.workflow.claims import end_claim, hand_out
 from sciannot.workflow.documents import chosen
+from sciannot.workflow.eligibility import gets_official_work
 from sciannot.workflow.models import Assignment, Purpose
 from sciannot.workflow.pilots import compare_if_complete
 from sciannot.workflow.queue import pool

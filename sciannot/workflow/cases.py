@@ -15,7 +15,9 @@ from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow import documents
 from sciannot.workflow.acceptance import open_case
 from sciannot.workflow.access import acting_on, locked
-from sciannot.workflow.claims import end_claim, gets_official_work, hand_out, revive, update
+from sciannot.workflow.claims import end_claim, hand_out, update
+from sciannot.workflow.eligibility import gets_official_work
+from sciannot.workflow.expiry import revive
 from sciannot.workflow.models import Assignment, Case, Purpose, Task
 from sciannot.workflow.saving import require_editable
 from sciannot.workflow.states import refresh

@@ -14,7 +14,8 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import accept, carry_over, end_work, reopen_document
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import end_claim, stranded
+from sciannot.workflow.claims import end_claim
+from sciannot.workflow.eligibility import stranded
 from sciannot.workflow.models import Assignment, Case, Purpose
 from sciannot.workflow.states import derived_state, refresh
 

@@ -12,9 +12,10 @@ from sciannot.corpus.revisions import store_revision
 from sciannot.projects.changes import audit
 from sciannot.workflow.acceptance import accept, open_case
 from sciannot.workflow.access import locked
-from sciannot.workflow.claims import end_claim, official_standings, update
+from sciannot.workflow.claims import end_claim, update
 from sciannot.workflow.comparisons import week_of
 from sciannot.workflow.drafts import Draft, pack_draft, read_draft
+from sciannot.workflow.eligibility import official_standings
 from sciannot.workflow.models import Assignment, Case, ConflictRecord, Review
 from sciannot.workflow.sampling import setting_for
 from sciannot.workflow.states import refresh

@@ -19,7 +19,7 @@ from sciannot.workflow.models import Rate, Statement, Work
 CENT = Decimal("0.01")
 
 
-class Line(Struct):
+class PayLine(Struct):
     """One kind of work. `amount` is None while the kind has no rate."""
 
     kind: str
@@ -37,7 +37,7 @@ class Owed(Struct):
     name: str
     start: date
     end: date
-    lines: list[Line]
+    lines: list[PayLine]
     total: Decimal
 
 
@@ -57,7 +57,7 @@ def set_rates(project: Project, actor: User | None, rates: Mapping[str, tuple[st
 def owed(project: Project, work: QuerySet[Work]) -> list[Owed]:
     rates = {rate.kind: rate for rate in project.rates.all()}
     names = dict(User.objects.values_list("pk", "username"))
-    lines: dict[int, list[Line]] = defaultdict(list)
+    lines: dict[int, list[PayLine]] = defaultdict(list)
     days: dict[int, list[date]] = defaultdict(list)
     sums = work.filter(statement=None).values_list("user", "kind").order_by("user", "kind")
     for user, kind, documents, seconds, *span in sums.annotate(
@@ -71,15 +71,15 @@ def owed(project: Project, work: QuerySet[Work]) -> list[Owed]:
     ]
 
 
-def _line(kind: str, documents: int, seconds: float, rate: Rate | None) -> Line:
+def _line(kind: str, documents: int, seconds: float, rate: Rate | None) -> PayLine:
     hours = (Decimal(seconds) / 3600).quantize(Decimal("0.0001"))
     if rate is None:
-        return Line(kind, documents, hours, None, None, None)
+        return PayLine(kind, documents, hours, None, None, None)
     amount = rate.amount * (hours if rate.unit == Rate.Unit.HOUR else documents)
-    return Line(kind, documents, hours, rate.unit, rate.amount, amount.quantize(CENT, ROUND_HALF_UP))
+    return PayLine(kind, documents, hours, rate.unit, rate.amount, amount.quantize(CENT, ROUND_HALF_UP))
 
 
-def _total(lines: Iterable[Line]) -> Decimal:
+def _total(lines: Iterable[PayLine]) -> Decimal:
     return sum((line.amount for line in lines if line.amount), Decimal("0.00"))
 
 

@@ -1,28 +1,21 @@
-"""What each person works on next, and why there is nothing."""
+"""What each person works on next."""
 
 from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
-from msgspec import Struct
 
 from sciannot.accounts.models import User
-from sciannot.corpus.models import Document, count_documents
+from sciannot.corpus.models import Document
 from sciannot.prepared import prepared
-from sciannot.projects.access import membership, require
+from sciannot.projects.access import require
 from sciannot.projects.changes import changing
 from sciannot.projects.draws import chance
 from sciannot.projects.models import Project
 from sciannot.workflow import qualification
 from sciannot.workflow.access import ROLE_FOR, locked
 from sciannot.workflow.adjudication import start_adjudication, unclaimed_cases
-from sciannot.workflow.claims import (
-    awaiting_inspection,
-    expire_idle,
-    gets_official_work,
-    hand_out,
-    labelled_by,
-    new_assignment,
-    start_inspection,
-)
+from sciannot.workflow.claims import hand_out, new_assignment, start_inspection
 from sciannot.workflow.drafts import Draft
+from sciannot.workflow.eligibility import awaiting_inspection, gets_official_work, labelled_by
+from sciannot.workflow.expiry import expire_idle
 from sciannot.workflow.models import Assignment, Purpose, Task
 
 State = Assignment.State
@@ -38,7 +31,7 @@ def next_assignment(project: Project, user: User, task: str) -> Assignment | Non
 
 
 def current_assignment(project: Project, user: User, task: str) -> Assignment | None:
-    rows = _unfinished(project.pk, user.pk, task)
+    rows = unfinished(project.pk, user.pk, task)
     ranked = [(state != State.RETURNED, version == 0, pk) for state, version, pk in rows]
     if not ranked:
         return None
@@ -48,7 +41,7 @@ def current_assignment(project: Project, user: User, task: str) -> Assignment | 
 
 
 @prepared
-def _unfinished(project_id: int, user_id: int, task: str) -> QuerySet[Assignment, tuple[str, int, int]]:
+def unfinished(project_id: int, user_id: int, task: str) -> QuerySet[Assignment, tuple[str, int, int]]:
     theirs = Assignment.objects.filter(project=project_id, task=task, user=user_id)
     return theirs.filter(state__in=Assignment.EDITABLE).values_list("state", "version", "pk")
 
@@ -82,13 +75,13 @@ def _claim_annotation(project: Project, user: User) -> Assignment | None:
     return hand_out(head[0], user)
 
 
-def _inspectable(project: Project, user: User) -> QuerySet[Assignment]:
+def inspectable(project: Project, user: User) -> QuerySet[Assignment]:
     return awaiting_inspection(project).filter(~labelled_by(user.pk))
 
 
 def _claim_inspection(project: Project, user: User) -> Assignment | None:
     """Work by the author whom this inspector has gone longest without inspecting, so that pairs rotate."""
-    waiting = _inspectable(project, user)
+    waiting = inspectable(project, user)
     authors = waiting.values("user").annotate(since=Min("touched_at")).order_by("since")
     done = project.assignments.filter(user=user, task=Task.INSPECT).order_by("-id")
     recent = list(done.values_list("subject__user", flat=True)[:100])
@@ -109,73 +102,3 @@ def _claim_adjudication(project: Project, user: User) -> Assignment | None:
 
 
 _CLAIMS = {"annotate": _claim_annotation, "inspect": _claim_inspection, "adjudicate": _claim_adjudication}
-
-
-class Waiting(Struct):
-    """How many documents a person can work on, how many of them were returned and, if none, why."""
-
-    waiting: int
-    returned: int = 0
-    reason: str = ""
-
-
-def waiting_for(project: Project, user: User, task: str) -> Waiting:
-    if project.archived:
-        return Waiting(0, 0, "The project is archived.")
-    own = [state for state, _, _ in _unfinished(project.pk, user.pk, task)]
-    free, reason = _FREE[task](project, user)
-    return Waiting(len(own) + free, own.count(State.RETURNED), "" if own or free else reason)
-
-
-def _free_annotations(project: Project, user: User) -> tuple[int, str]:
-    if not gets_official_work(project, user):
-        member = membership(project, user)
-        return qualification.practice_left(project, member) if member else (0, "You are no annotator here.")
-    if not project.shared_queue:
-        return 0, "Directors assign each document in this project, and none is assigned to you now."
-    queued = count_documents(project, Document.State.QUEUED)
-    theirs = project.assignments.filter(
-        Q(seat__isnull=False) | Q(state=State.SKIPPED),
-        state__in=[*Assignment.LIVE, State.SKIPPED],
-        task=Task.ANNOTATE,
-        user=user,
-        document__state=Document.State.QUEUED,
-    )
-    if free := queued and queued - theirs.values("document").distinct().count():
-        return free, ""
-    if queued:
-        return 0, f"{_documents(queued)} left, for someone else: you have labelled or skipped them already."
-    held = project.assignments.filter(
-        state__in=Assignment.EDITABLE, task=Task.ANNOTATE, seat__isnull=False
-    ).count()
-    if held:
-        expiry = (
-            f" A claim left idle for {project.claim_hours} hours comes back." if project.claim_hours else ""
-        )
-        return 0, f"{_documents(held)} still with other annotators.{expiry}"
-    if not count_documents(project, *Document.COUNTED):
-        return 0, "The project has no documents yet. A director must import some."
-    if project.assignments.filter(state=State.SUBMITTED, task=Task.ANNOTATE, user=user).exists():
-        return 0, "Every document has been labelled. Some of yours await review and may come back to you."
-    return 0, "Every document has been labelled."
-
-
-def _free_inspections(project: Project, user: User) -> tuple[int, str]:
-    if free := _inspectable(project, user).count():
-        return free, ""
-    if own := awaiting_inspection(project).count():
-        return 0, f"{_documents(own)} waiting, but nobody inspects their own work."
-    if held := project.assignments.filter(state=State.OPEN, task=Task.INSPECT).count():
-        return 0, f"{_documents(held)} with other inspectors, and nothing else has been submitted."
-    return 0, "No submission is waiting for inspection."
-
-
-def _free_adjudications(project: Project, user: User) -> tuple[int, str]:
-    return unclaimed_cases(project, user).count(), "No conflict is waiting for a director."
-
-
-_FREE = {"annotate": _free_annotations, "inspect": _free_inspections, "adjudicate": _free_adjudications}
-
-
-def _documents(count: int) -> str:
-    return "1 document is" if count == 1 else f"{count:,} documents are"

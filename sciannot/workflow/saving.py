@@ -14,8 +14,8 @@ from sciannot.accounts.models import User
 from sciannot.errors import Stale
 from sciannot.projects.changes import refuse_if_archived
 from sciannot.workflow.access import acting_on, require_owner
-from sciannot.workflow.claims import revive
 from sciannot.workflow.drafts import Draft, pack_draft, read_draft
+from sciannot.workflow.expiry import revive
 from sciannot.workflow.models import Assignment
 
 _CLOSED: dict[str, str] = {

@@ -14,9 +14,10 @@ from sciannot.projects.changes import audit
 from sciannot.workflow import adjudication, inspection, pilots, qualification, sampling
 from sciannot.workflow.acceptance import accept, open_case
 from sciannot.workflow.access import acting_on, locked
-from sciannot.workflow.claims import revive, update
+from sciannot.workflow.claims import update
 from sciannot.workflow.comparisons import compare_blind
 from sciannot.workflow.drafts import Draft, draft_problems, read_draft
+from sciannot.workflow.expiry import revive
 from sciannot.workflow.ledger import book
 from sciannot.workflow.models import Assignment, Case, Purpose, Review, Task
 from sciannot.workflow.saving import credible_seconds, require_editable

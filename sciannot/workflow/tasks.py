@@ -11,7 +11,7 @@ from sciannot.projects.changes import changing
 from sciannot.projects.models import Project
 from sciannot.schemas.editing import describe_change
 from sciannot.workflow import schema_change
-from sciannot.workflow.claims import expire_idle
+from sciannot.workflow.expiry import expire_idle
 from sciannot.workflow.sampling import draw_unrated
 
 

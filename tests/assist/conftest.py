@@ -5,7 +5,8 @@ import pytest
 
 from extraction import models
 from extraction.events import SCIEVENTS
-from sciannot.assist import api, archives
+from sciannot.assist import archives
+from sciannot.assist.api import predictions
 from sciannot.jobs.calls import answer, opened
 from tests.assist.cast import abstracts, add_version
 
@@ -39,4 +40,4 @@ def warm_worker(monkeypatch):
     def here(function, *arguments, timeout):
         return opened(json.loads(json.dumps(answer(function.__name__, json.loads(json.dumps(arguments))))))
 
-    monkeypatch.setattr(api, "call", here)
+    monkeypatch.setattr(predictions, "call", here)

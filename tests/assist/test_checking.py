@@ -4,9 +4,9 @@ from msgspec.structs import replace
 from extraction.formats.scievents import event_records
 from sciannot.assist.loop import follow_acceptances, follow_annotators
 from sciannot.assist.models import Opinion
-from sciannot.jobs.running import run_queued
 from sciannot.workflow.models import Assignment
 from tests.assist.cast import abstracts, mistaken
+from tests.jobs.worker import run_queued
 
 pytestmark = pytest.mark.usefixtures("version")
 

@@ -6,10 +6,10 @@ from extraction.formats.scievents import event_records, events_from_records
 from sciannot.assist.loop import follow_annotators
 from sciannot.corpus.models import Document, Revision, Suggestion
 from sciannot.jobs.models import Job, Worker
-from sciannot.jobs.running import run_queued
 from sciannot.workflow.assigning import assign_from_queue
 from sciannot.workflow.models import Assignment
 from tests.assist.cast import abstracts, add_version, drop_event_type
+from tests.jobs.worker import run_queued
 
 pytestmark = pytest.mark.usefixtures("version", "warm_worker")
 

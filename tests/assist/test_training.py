@@ -13,8 +13,9 @@ from extraction.identity import seen_by, text_hash
 from sciannot.assist import archives, training
 from sciannot.assist.models import ModelVersion
 from sciannot.assist.trainer import Outcome
-from sciannot.jobs.running import Run, run_queued
+from sciannot.jobs.running import Run
 from tests.assist.cast import abstracts, add_version
+from tests.jobs.worker import run_queued
 from tests.team import Team
 
 

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from benchmarks.campaign_pages import DIRECTOR_PAGES
-from sciannot.jobs.running import run_queued
 from tests.browser.looking import look
 from tests.editor.driver import Editor
+from tests.jobs.worker import run_queued
 from tests.workflow.samples import (
     EVENTS,
     accepted,

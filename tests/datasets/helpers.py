@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from extraction.formats.scievents import document_record
 from sciannot.demo.corpus import read_abstract
-from sciannot.jobs.running import run_queued
+from tests.jobs.worker import run_queued
 
 
 def paper(doc_id, body, year=2020):

@@ -17,7 +17,7 @@ from sciannot.datasets.importing import store_documents
 from sciannot.datasets.models import Entry, FullText
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import cancel_job
-from sciannot.jobs.running import Interrupted, run_queued
+from sciannot.jobs.running import Interrupted
 from sciannot.projects.changes import changing
 from tests.datasets.helpers import (
     PARSER,
@@ -33,6 +33,7 @@ from tests.datasets.helpers import (
     upload,
 )
 from tests.formats.samples import FIRST, SAMPLES, SECOND, table
+from tests.jobs.worker import run_queued
 
 FOREIGN = Document.from_text("odd", "Cells grow.", [], events=(Event("Growth", (1,)),))
 

@@ -13,8 +13,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from extraction.errors import InputError
 from extraction.formats.files import File
 from extraction.formats.reading import Options, read
-from sciannot.jobs.running import run_queued
 from tests.formats.samples import SAMPLES, workbook
+from tests.jobs.worker import run_queued
 from tests.workflow.samples import labelled
 
 ROUNDS = 200 * int(os.environ.get("SCIANNOT_FUZZ", 1))

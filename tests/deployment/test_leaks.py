@@ -18,9 +18,9 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from extraction.formats.scievents import events_from_records
-from sciannot.jobs.running import run_queued
 from sciannot.projects.models import Project
 from sciannot.workflow.suggestions import offer
+from tests.jobs.worker import run_queued
 from tests.routes.test_matrix import PARTS, ROUTES
 from tests.team import Team
 from tests.workflow.samples import EVENTS, event, plain, queue

@@ -10,7 +10,7 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from extraction.events import SCIEVENTS, Argument, Document, Event
-from sciannot.jobs.running import run_queued
+from tests.jobs.worker import run_queued
 from tests.routes.test_matrix import PARTS, ROUTES, furnished
 from tests.team import Team
 from tests.workflow.samples import EVENTS, damaged, event, inspect, queue

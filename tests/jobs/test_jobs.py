@@ -7,8 +7,9 @@ from django.utils import timezone
 from extraction.errors import InputError
 from sciannot.jobs.models import SILENCE, Job, Worker
 from sciannot.jobs.queue import TRIES, claim, claim_next, finish, start_job, sweep
-from sciannot.jobs.running import Run, execute, run_inline, run_queued
+from sciannot.jobs.running import Run, execute, run_inline
 from tests.jobs.kinds import COUNT, undone
+from tests.jobs.worker import run_queued
 from tests.team import Team
 
 

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from extraction.formats.scievents import write_documents
 from sciannot.assist import archives, versions
-from sciannot.jobs.running import run_queued
 from tests.assist.cast import abstracts, add_version
 from tests.browser.looking import look
 from tests.gcn.cast import DEV, TRAIN, trained
+from tests.jobs.worker import run_queued
 from tests.noise.language import needs_parser
 from tests.product import Product, wait_for
 

@@ -2,8 +2,8 @@ import msgspec
 import pytest
 
 from extraction.events import SCIEVENTS
-from sciannot.jobs.running import run_queued
 from sciannot.schemas.editing import SchemaRows, rows_of, schema_from
+from tests.jobs.worker import run_queued
 from tests.workflow.samples import (
     EVENTS,
     accepted,

@@ -16,15 +16,16 @@ from sciannot.workflow.api.presentation import describe, question
 from sciannot.workflow.api.shapes import (
     AssignmentView,
     ConflictView,
+    DraftRecord,
     Question,
     Save,
     Seconds,
-    Work,
     conflict_views,
 )
 from sciannot.workflow.drafts import draft_problems, upgraded_draft
 from sciannot.workflow.inspection import conflicts_in
 from sciannot.workflow.models import Assignment, Task
+from sciannot.workflow.waiting import Waiting, waiting_for
 
 
 class Wanted(Struct):
@@ -39,12 +40,10 @@ def take_next(project: Project, user: User, body: Wanted) -> AssignmentView | No
 
 
 @endpoint("GET", in_project())
-def read_queue(project: Project, user: User) -> dict[str, queue.Waiting]:
+def read_queue(project: Project, user: User) -> dict[str, Waiting]:
     """What waits for the caller, for each task that their roles allow."""
     roles = roles_of(project, user)
-    return {
-        str(task): queue.waiting_for(project, user, task) for task, role in ROLE_FOR.items() if role in roles
-    }
+    return {str(task): waiting_for(project, user, task) for task, role in ROLE_FOR.items() if role in roles}
 
 
 @endpoint("GET", readable_assignment)
@@ -78,7 +77,7 @@ class Findings(Struct):
 
 
 @endpoint("POST", readable_assignment)
-def check_draft(assignment: Assignment, body: Work) -> Findings:
+def check_draft(assignment: Assignment, body: DraftRecord) -> Findings:
     """What would stop this work from being submitted and, in an inspection, its conflicts. Stores nothing."""
     version, content, draft = assignment.project.schema, assignment.document.content, body.draft()
     events = explicit_links(draft.events)

@@ -16,7 +16,6 @@ from sciannot.workflow.models import Assignment, Purpose, Task
 
 MOST_AT_ONCE = 500
 DocumentIds = Annotated[list[Id], Meta(max_length=MOST_AT_ONCE)]
-directing = in_project(DIRECTOR)
 
 
 class DocumentFilter(Struct):
@@ -50,7 +49,7 @@ _MARKS = {
 }
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def list_documents(project: Project, query: DocumentFilter) -> Page[DocumentRow]:
     states = [state for state in Document.COUNTED if query.state in ("", state)]
     wanted = Q(state__in=states) if query.state else ~Q(state__in=Document.UNCOUNTED)
@@ -88,21 +87,21 @@ class Chosen(Struct):
     note: Text = ""
 
 
-@endpoint("POST", directing)
+@endpoint("POST", in_project(DIRECTOR))
 def reopen(project: Project, user: User, body: Chosen) -> Changed:
     """Send accepted documents to the head of the queue, each as its next annotator's draft, with `note`."""
     documents.reopen(project, user, body.documents, body.note)
     return Changed(len(body.documents))
 
 
-@endpoint("POST", directing)
+@endpoint("POST", in_project(DIRECTOR))
 def set_aside(project: Project, user: User, body: Chosen) -> Changed:
     """Take documents out of the queue and of exports, keeping all work on them."""
     documents.set_aside(project, user, body.documents, body.note)
     return Changed(len(body.documents))
 
 
-@endpoint("POST", directing)
+@endpoint("POST", in_project(DIRECTOR))
 def bring_back(project: Project, user: User, body: Chosen) -> Changed:
     documents.bring_back(project, user, body.documents)
     return Changed(len(body.documents))
@@ -113,7 +112,7 @@ class Gold(Struct):
     gold: bool = True
 
 
-@endpoint("POST", directing)
+@endpoint("POST", in_project(DIRECTOR))
 def set_gold(project: Project, user: User, body: Gold) -> Changed:
     documents.set_gold(project, user, body.documents, body.gold)
     return Changed(len(body.documents))
@@ -127,7 +126,7 @@ class Assign(Struct):
     count: Annotated[int, Meta(ge=1, le=MOST_AT_ONCE)] | None = None
 
 
-@endpoint("POST", directing)
+@endpoint("POST", in_project(DIRECTOR))
 def assign(project: Project, user: User, body: Assign) -> Changed:
     if body.count and not body.documents:
         return Changed(assigning.assign_from_queue(project, user, body.to, body.count))
@@ -139,18 +138,18 @@ class Reassign(Struct):
     to: Id | None = None
 
 
-@endpoint("POST", directing)
+@endpoint("POST", in_project(DIRECTOR))
 def reassign(project: Project, user: User, body: Reassign) -> Changed:
     """Move all of `holder`'s unfinished annotation to someone else or, without `to`, back to the queue."""
     return Changed(assigning.reassign(project, user, body.holder, body.to))
 
 
-class Waiting(Struct):
+class AcceptWaiting(Struct):
     everything: bool = False
 
 
-@endpoint("POST", directing)
-def accept_waiting(project: Project, user: User, body: Waiting) -> Changed:
+@endpoint("POST", in_project(DIRECTOR))
+def accept_waiting(project: Project, user: User, body: AcceptWaiting) -> Changed:
     """Accept, marked uninspected, the submissions that nobody may inspect or label a second time.
 
     With `everything`, accept all that await an inspector instead.

@@ -20,8 +20,8 @@ from sciannot.workflow.api.shapes import (
     conflict_views,
 )
 from sciannot.workflow.cases import can_skip
-from sciannot.workflow.claims import can_revive
 from sciannot.workflow.drafts import Draft, read_draft, unpack_draft, upgraded_draft
+from sciannot.workflow.expiry import can_revive
 from sciannot.workflow.models import Assignment, Case, Purpose, Review, Task
 from sciannot.workflow.qualification import PRACTICE
 from sciannot.workflow.sampling import setting_for

@@ -13,21 +13,19 @@ from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow import agreement, confusion, progress, quality, weekly
 from sciannot.workflow.comparisons import week_of
 
-directing = in_project(DIRECTOR)
 
-
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def read_progress(project: Project) -> progress.Progress:
     """Documents by state, and the day on which the rest will be done at the present pace."""
     return progress.progress(project)
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def read_quality(project: Project) -> quality.QualityReport:
     return quality.report(project)
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def read_agreement(project: Project) -> agreement.AgreementReport:
     """Agreement on the documents that were labelled blind: overall, for each pair and for each week."""
     return agreement.report(project)
@@ -39,7 +37,7 @@ class Week(Struct):
     week: date | None = None
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def read_weekly_review(project: Project, query: Week) -> weekly.WeeklyReview:
     if query.week and not 2000 <= query.week.year < 3000:
         raise InputError("The week must lie in this millennium.")
@@ -51,7 +49,7 @@ class MatrixQuery(Struct):
     between: confusion.Between = "inspection"
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def read_confusion(project: Project, query: MatrixQuery) -> confusion.Matrix:
     return confusion.matrix(project, query.level, query.between)
 
@@ -68,7 +66,7 @@ class DocumentName(Struct):
     title: str
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def list_confused(project: Project, query: CellQuery) -> Page[DocumentName]:
     """The documents behind one cell of a confusion matrix."""
     found = confusion.documents_behind(project, query.level, query.between, query.row, query.column)
@@ -96,7 +94,7 @@ class ConflictRow(Struct):
     outcome: str
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def list_conflicts(project: Project, query: ConflictFilter) -> Page[ConflictRow]:
     """Every conflict that inspectors have found, newest first."""
     wanted = {name: value for name in ("kind", "author") if (value := getattr(query, name)) is not None}

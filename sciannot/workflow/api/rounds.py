@@ -15,7 +15,6 @@ from sciannot.workflow.agreement import Agreement, PairAgreement
 from sciannot.workflow.models import Assignment, Case, Purpose, Round
 
 LARGEST_ROUND = 100
-directing = in_project(DIRECTOR)
 
 
 class RoundDocument(Struct):
@@ -74,7 +73,7 @@ class RoundSummary(Struct):
     scores: dict[str, float | None] | None
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def list_rounds(project: Project) -> list[RoundSummary]:
     counts = agreement.summed(project.comparisons.filter(round__isnull=False), "round")
     waiting = project.assignments.filter(purpose=Purpose.PILOT, state=Assignment.State.OPEN)
@@ -99,18 +98,18 @@ class NewRound(Struct):
     makes_gold: bool = False
 
 
-@endpoint("POST", directing, status=201)
+@endpoint("POST", in_project(DIRECTOR), status=201)
 def start_round(project: Project, user: User, body: NewRound) -> RoundView:
     documents = body.documents or pilots.seed_documents(project, body.size, body.repeat)
     return _view(project, pilots.start_round(project, user, body.people, documents, body.makes_gold))
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def read_round(project: Project, number: int) -> RoundView:
     return _view(project, get_object_or_404(project.rounds, number=number))
 
 
-@endpoint("POST", directing)
+@endpoint("POST", in_project(DIRECTOR))
 def close_round(project: Project, user: User, number: int) -> None:
     """Stop waiting for those who have not finished, and compare what has been submitted."""
     pilots.close_round(project, user, number)

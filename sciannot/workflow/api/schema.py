@@ -23,8 +23,6 @@ from sciannot.schemas.versions import lineage, numbered
 from sciannot.workflow.schema_change import apply_schema
 from sciannot.workflow.tasks import proposed_change
 
-directing = in_project(DIRECTOR)
-
 
 class Which(Struct):
     version: Id | None = None
@@ -37,7 +35,7 @@ def read_ontology(project: Project, query: Which) -> dict[str, Any]:
     return version.schema.to_ontology()
 
 
-class Version(Struct):
+class SchemaVersionView(Struct):
     number: int
     author: str | None
     created_at: datetime
@@ -45,11 +43,11 @@ class Version(Struct):
     changes: list[str]
 
 
-@endpoint("GET", directing)
-def list_versions(project: Project) -> list[Version]:
+@endpoint("GET", in_project(DIRECTOR))
+def list_versions(project: Project) -> list[SchemaVersionView]:
     """Newest first."""
     return [
-        Version(
+        SchemaVersionView(
             v.number,
             v.author.username if v.author else None,
             v.created_at,
@@ -71,7 +69,7 @@ class Proposal(Struct):
     note: Text = ""
 
 
-@endpoint("POST", directing, status=202)
+@endpoint("POST", in_project(DIRECTOR), status=202)
 def preview_change(project: Project, user: User, body: Proposal) -> JobStatus:
     """Start a job whose report lists the annotations that the change would touch. Nothing changes yet."""
     with changing(project, user, DIRECTOR):
@@ -103,7 +101,7 @@ class Applied(Struct):
     job: JobStatus | None
 
 
-@endpoint("POST", directing, status=201)
+@endpoint("POST", in_project(DIRECTOR), status=201)
 def apply_change(project: Project, user: User, body: Apply) -> Applied:
     """Make the change of a preview job the next version. 409 if the schema has changed since."""
     args = get_object_or_404(project.jobs, pk=body.preview, kind="schema_preview").args
@@ -111,7 +109,7 @@ def apply_change(project: Project, user: User, body: Apply) -> Applied:
     return Applied(project.schema.number, describe(job) if job else None)
 
 
-@endpoint("POST", directing, status=202)
+@endpoint("POST", in_project(DIRECTOR), status=202)
 def carry_over(project: Project, user: User) -> JobStatus:
     """Carry accepted documents to the present schema again, after that job was cancelled or failed."""
     with changing(project, user, DIRECTOR):

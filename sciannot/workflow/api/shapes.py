@@ -21,7 +21,7 @@ class ParkedRecord(Struct):
     argument: ArgumentRecord
 
 
-class Work(Struct, kw_only=True):
+class DraftRecord(Struct, kw_only=True):
     """Of each event, only `event_type`, `trigger.offsets` and its arguments' roles, types and offsets count."""
 
     events: EventRecords
@@ -47,7 +47,7 @@ def _certain(event: Event) -> Event:
     )
 
 
-class Save(Work, kw_only=True):
+class Save(DraftRecord, kw_only=True):
     version: Id
     save_id: Annotated[str, Meta(max_length=100)] = ""
     active_seconds: Seconds = 0

@@ -14,8 +14,6 @@ from sciannot.workflow import qualification, team
 from sciannot.workflow.agreement import COUNTS, f1_scores, summed
 from sciannot.workflow.models import Assignment, Purpose
 
-directing = in_project(DIRECTOR)
-
 
 class MemberView(Struct):
     """Someone with no `roles` has been removed. `open` counts their unfinished assignments."""
@@ -29,7 +27,7 @@ class MemberView(Struct):
     open: int
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def list_members(project: Project) -> list[MemberView]:
     unfinished = project.assignments.filter(state__in=Assignment.EDITABLE)
     counts = Counter(unfinished.values_list("user", flat=True))
@@ -56,12 +54,12 @@ class MemberChange(Struct, forbid_unknown_fields=True):
     return_threshold: Annotated[int, Meta(ge=0, le=1000)] | UnsetType | None = UNSET
 
 
-@endpoint("PATCH", directing)
+@endpoint("PATCH", in_project(DIRECTOR))
 def change_member(project: Project, user: User, user_id: int, body: MemberChange) -> None:
     team.change_member(project, user, user_id, **given(body))
 
 
-@endpoint("DELETE", directing)
+@endpoint("DELETE", in_project(DIRECTOR))
 def remove_member(project: Project, user: User, user_id: int) -> None:
     """Take all of someone's roles. Their work stays, and their unfinished documents go back to the queue."""
     team.change_member(project, user, user_id, roles=[])
@@ -89,7 +87,7 @@ class Candidate(Struct):
     passes: bool | None
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def list_candidates(project: Project) -> list[Candidate]:
     """Every annotator's standing and scores on gold."""
     rounds = summed(project.comparisons.filter(purpose__in=qualification.PRACTICE), "first", "purpose")
@@ -116,7 +114,7 @@ def list_candidates(project: Project) -> list[Candidate]:
     return candidates
 
 
-@endpoint("GET", directing)
+@endpoint("GET", in_project(DIRECTOR))
 def list_attempts(project: Project, user_id: int) -> list[Attempt]:
     """One person's gold documents in the order done: their learning curve."""
     get_object_or_404(project.members, user=user_id)
@@ -139,7 +137,7 @@ class Feedback(Struct):
     text: Text
 
 
-@endpoint("PUT", directing)
+@endpoint("PUT", in_project(DIRECTOR))
 def give_feedback(project: Project, user: User, assignment_id: int, body: Feedback) -> None:
     """What the candidate reads beside their differences from gold on this document."""
     qualification.give_feedback(project, user, assignment_id, body.text)

@@ -14,7 +14,7 @@ from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.api.documents import DocumentFilter, list_documents
 from sciannot.workflow.api.history import find_document, read_history
 from sciannot.workflow.api.inbox import CaseFilter, list_cases
-from sciannot.workflow.claims import official_standings
+from sciannot.workflow.eligibility import official_standings
 from sciannot.workflow.models import Case
 from sciannot.workflow.visibility import shown_revision
 

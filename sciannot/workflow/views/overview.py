@@ -12,7 +12,7 @@ from sciannot.projects.access import PRESENT, project_page, roles_of
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.api.assignments import read_queue
 from sciannot.workflow.api.own_work import Paging, list_own
-from sciannot.workflow.claims import stranded
+from sciannot.workflow.eligibility import stranded
 from sciannot.workflow.models import Case
 from sciannot.workflow.progress import progress
 

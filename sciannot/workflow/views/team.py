@@ -9,7 +9,7 @@ from sciannot.projects.models import DIRECTOR, ROLES, Project
 from sciannot.workflow.api import team as api
 from sciannot.workflow.api.pay import read_pay
 from sciannot.workflow.charts import score_chart
-from sciannot.workflow.claims import official_standings
+from sciannot.workflow.eligibility import official_standings
 from sciannot.workflow.models import WorkKind
 
 
