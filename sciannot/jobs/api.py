@@ -39,7 +39,7 @@ def describe(job: Job) -> JobStatus:
         job.message,
         job.lacks_worker,
         job.error,
-        job.report,
+        {} if job.definition.withheld else job.report,
         job.get_absolute_url(),
     )
 

@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from sciannot.errors import OUTAGE, is_outage
 from sciannot.jobs.models import HEARTBEAT, SILENCE, Job
-from sciannot.jobs.queue import held, sweep
+from sciannot.jobs.queue import TRIES, finish, held, put_back
+from sciannot.jobs.registry import INLINE
 
 logger = logging.getLogger(__name__)
 
@@ -54,19 +55,43 @@ def heartbeat(job: Job) -> Iterator[None]:
         over.set()
 
 
+def sweep() -> None:
+    """Give each job whose runner has died another try, or let it fail where people can see it."""
+    silent = Job.objects.filter(heartbeat_at__lt=timezone.now() - SILENCE)
+    for job in silent.filter(state=Job.State.RUNNING) | silent.filter(state=Job.State.QUEUED, lane=INLINE):
+        # Clearing up after a large import takes long enough for another sweep to begin it too.
+        with heartbeat(job):
+            if job.cancelling:
+                finish(job, Job.State.CANCELLED)
+            elif job.lane == INLINE:
+                finish(job, Job.State.FAILED, error="The command that ran this job was killed.")
+            elif job.crashes + 1 >= TRIES:
+                error = (
+                    f"The worker died {TRIES} times during this job. It may have run out of memory or disk."
+                )
+                finish(job, Job.State.FAILED, error=error)
+            else:
+                put_back(job, crashes=job.crashes + 1)
+
+
 class Sweeper:
-    """Sweeps only after it has itself been called steadily for a while.
+    """Sweeps only after its own process has been writing to the database steadily for a while.
 
     When a laptop wakes, or the database was locked or down, every job looks silent though none has died.
     """
 
-    def __init__(self) -> None:
-        self._last_call = self._steady_since = time.time()
+    _GAP = 2 * HEARTBEAT.total_seconds()
 
-    def __call__(self) -> None:
+    def __init__(self) -> None:
+        self._last_write = self._steady_since = time.time()
+
+    def wrote(self) -> None:
         now = time.time()
-        if now - self._last_call > 2 * HEARTBEAT.total_seconds():
+        if now - self._last_write > self._GAP:
             self._steady_since = now
-        self._last_call = now
-        if now - self._steady_since > SILENCE.total_seconds() / 2:
+        self._last_write = now
+
+    def sweep(self) -> None:
+        now = time.time()
+        if now - self._last_write <= self._GAP and now - self._steady_since > SILENCE.total_seconds() / 2:
             sweep()

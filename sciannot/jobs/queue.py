@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from sciannot.accounts.models import User
 from sciannot.errors import is_outage
-from sciannot.jobs.models import SILENCE, Job
+from sciannot.jobs.models import Job
 from sciannot.jobs.registry import INLINE, LANES, kind_named
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
@@ -81,14 +81,15 @@ def finish(job: Job, state: Job.State, **fields: Any) -> None:
     if not held(job).update(state=state, finished_at=timezone.now(), **fields):
         return
     job.refresh_from_db()
-    if state == Job.State.DONE and job.definition.routine:
+    if job.definition.routine:
         # Only the latest is kept, so that routine work does not bury the jobs that people started.
-        Job.objects.filter(project=job.project_id, kind=job.kind, state=state, pk__lt=job.pk).delete()
+        earlier = Job.objects.filter(project=job.project_id, kind=job.kind, pk__lt=job.pk)
+        earlier.exclude(state__in=Job.UNFINISHED).delete()
 
 
 def _undo(job: Job) -> bool:
     """Take the job from any other runner, and remove what it has left. False if it is no longer ours."""
-    if not held(job).update(attempt=F("attempt") + 1):
+    if not held(job).update(attempt=F("attempt") + 1, heartbeat_at=timezone.now()):
         return False
     job.attempt += 1
     try:
@@ -113,18 +114,3 @@ def cancel_job(job: Job, actor: User | None) -> None:
     job.refresh_from_db()
     if job.state == Job.State.QUEUED:
         finish(job, Job.State.CANCELLED)
-
-
-def sweep() -> None:
-    """Give each job whose runner has died another try, or let it fail where people can see it."""
-    silent = Job.objects.filter(heartbeat_at__lt=timezone.now() - SILENCE)
-    for job in silent.filter(state=Job.State.RUNNING) | silent.filter(state=Job.State.QUEUED, lane=INLINE):
-        if job.cancelling:
-            finish(job, Job.State.CANCELLED)
-        elif job.lane == INLINE:
-            finish(job, Job.State.FAILED, error="The command that ran this job was killed.")
-        elif job.crashes + 1 >= TRIES:
-            error = f"The worker died {TRIES} times during this job. It may have run out of memory or disk."
-            finish(job, Job.State.FAILED, error=error)
-        else:
-            put_back(job, crashes=job.crashes + 1)

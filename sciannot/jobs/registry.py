@@ -37,6 +37,7 @@ class Kind:
     lane: str
     exclusive: bool
     routine: bool
+    withheld: bool
     report_template: str | None
     undo: Callable[["Job"], None] | None
 
@@ -56,16 +57,17 @@ def job_kind(
     lane: str = "general",
     exclusive: bool = True,
     routine: bool = False,
+    withheld: bool = False,
 ) -> Callable[[Handler], Handler]:
     """Register the function that does jobs of this kind and returns their report.
 
     It is called again if its worker dies, so it must be safe to repeat. `undo` is called when a job fails or
     is cancelled. Of an `exclusive` kind, one job runs in a project at a time. Of a `routine` kind, only the
-    latest success is kept.
+    latest is kept. A `withheld` report is left out of the job's status, since not every director may read it all.
     """
 
     def register(handler: Handler) -> Handler:
-        _kinds[name] = Kind(title, handler, lane, exclusive, routine, report_template, undo)
+        _kinds[name] = Kind(title, handler, lane, exclusive, routine, withheld, report_template, undo)
         return handler
 
     return register

@@ -6,7 +6,9 @@ import threading
 import time
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import F
+from django.http import Http404
 from tqdm import tqdm
 
 from extraction.errors import InputError
@@ -47,7 +49,7 @@ class Run:
         if time.monotonic() < self._next_write:
             return
         self._next_write = time.monotonic() + PROGRESS_SECONDS
-        self._message = message or self._message
+        self._message = _storable(message) or self._message
         if not held(self.job).filter(cancelling=False).update(done=done, total=total, message=self._message):
             raise Cancelled if held(self.job).exists() else Interrupted
         if self._bar is not None:
@@ -76,16 +78,30 @@ def _execute(run: Run) -> None:
     except KeyboardInterrupt:
         finish(job, Job.State.CANCELLED)
         raise
-    except InputError as error:
-        finish(job, Job.State.FAILED, error=str(error))
     except Exception as error:
-        if is_outage(error):
-            finish(job, Job.State.FAILED, error=f"{OUTAGE} ({error})")
-            return
-        logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        finish(job, Job.State.FAILED, error=f"An unexpected {type(error).__name__} stopped this job: {error}")
+        finish(job, Job.State.FAILED, error=_storable(_explained(job, error)))
     else:
-        finish(job, Job.State.DONE, report=report or {}, done=F("total"), message="")
+        finish(job, Job.State.DONE, report=_storable(report or {}), done=F("total"), message="")
+
+
+def _explained(job: Job, error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, Http404 | PermissionDenied):
+        return "Whoever started this job no longer directs the project."
+    if is_outage(error):
+        return f"{OUTAGE} ({error})"
+    logger.error("Job %s (%s) failed", job.pk, job.kind, exc_info=error)
+    return f"An unexpected {type(error).__name__} stopped this job: {error}"
+
+
+def _storable(value: Any) -> Any:
+    """Jobs quote files, and a database takes neither U+0000 nor a name whose bytes are not UTF-8."""
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode().replace("\0", "")
+    if isinstance(value, dict):
+        return {_storable(key): _storable(item) for key, item in value.items()}
+    return list(map(_storable, value)) if isinstance(value, list | tuple) else value
 
 
 def drain(lane: str) -> None:
@@ -108,10 +124,11 @@ def run_inline(kind: str, project: Project, args: dict[str, Any]) -> Job:
 
 def _wait_for_turn(job: Job) -> None:
     print(f"Waiting for another {job.kind} in this project to end.", file=sys.stderr)
-    sweep = Sweeper()
+    sweeper = Sweeper()
     with heartbeat(job):
         while not claim(job):
             if not held(job).exists():
                 raise InputError("The job was cancelled.")
+            sweeper.wrote()
+            sweeper.sweep()
             time.sleep(PROGRESS_SECONDS)
-            sweep()

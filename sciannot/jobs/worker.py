@@ -86,15 +86,17 @@ def _on(signal: Any, function: Callable[[], object]) -> None:
 
 
 def _keep_house(name: str, queue: str) -> None:
-    sweep = Sweeper()
+    sweeper = Sweeper()
 
     def pulse() -> None:
         Worker(name=name, queue=queue, seen_at=timezone.now()).save()
-        sweep()
+        sweeper.wrote()
 
     with surviving():
         Worker.objects.filter(seen_at__lt=timezone.now() - SILENCE).delete()
         pulse()
+    # In two threads, so that the worker does not look dead while it clears up after a job.
     repeat(pulse, HEARTBEAT.total_seconds(), stopping)
+    repeat(sweeper.sweep, HEARTBEAT.total_seconds(), stopping)
     for function, seconds in chores[queue].items():
         repeat(function, seconds, stopping)

@@ -32,16 +32,18 @@ def jobs_of(version: ModelVersion) -> QuerySet[Job]:
 
 
 def latest_report(version: ModelVersion, reader: User) -> tuple[Job, Report] | None:
-    """Without the examples from documents that the reader is labelling blind."""
+    """Without the examples from documents that the reader is labelling blind, or that have been purged."""
     project, job = version.project, jobs_of(version).filter(state=Job.State.DONE).first()
     if job is None:
         return None
     report = msgspec.convert(job.report, Report)
-    blind = set(
-        project.documents.filter(pk__in=blind_documents(project, reader)).values_list("doc_id", flat=True)
+    cells = [cell for row in report.rows for cell in row.cells]
+    quoted = project.documents.filter(
+        doc_id__in={example.doc_id for cell in cells for example in cell.examples}
     )
-    for cell in (cell for row in report.rows for cell in row.cells):
-        cell.examples = [example for example in cell.examples if example.doc_id not in blind]
+    shown = set(quoted.exclude(pk__in=blind_documents(project, reader)).values_list("doc_id", flat=True))
+    for cell in cells:
+        cell.examples = [example for example in cell.examples if example.doc_id in shown]
     return job, report
 
 

@@ -1,3 +1,5 @@
+import os
+from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
@@ -5,8 +7,11 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from extraction.errors import InputError
+from sciannot.jobs import registry
 from sciannot.jobs.models import SILENCE, Job, Worker
-from sciannot.jobs.queue import TRIES, claim, claim_next, finish, start_job, sweep
+from sciannot.jobs.pulse import sweep
+from sciannot.jobs.queue import TRIES, claim, claim_next, finish, start_job
+from sciannot.jobs.registry import kind_named
 from sciannot.jobs.running import Run, execute, run_inline
 from tests.jobs.kinds import COUNT, undone
 from tests.jobs.worker import run_queued
@@ -128,3 +133,55 @@ def test_pages_and_the_health_check_name_the_missing_worker(team, start):
     Worker.objects.update(seen_at=timezone.now())
     assert "worker is running" not in browser.get(job.get_absolute_url()).text
     assert browser.get("/healthz").json() == {"ready": True, "missing": []}
+
+
+def test_a_job_ends_visibly_whatever_characters_it_reports(team, monkeypatch):
+    name = os.fsdecode(b"caf\xe9") + "\0.bib"
+
+    def read(run):
+        run.progress(0, 1, f"Reading {name}")
+        if run.job.args["bad"]:
+            raise InputError(f"{name} has no abstract")
+        return {"files": [{name: name}]}
+
+    monkeypatch.setitem(registry._kinds, COUNT, replace(kind_named(COUNT), handler=read))
+    for bad in (True, False):
+        start_job(COUNT, team.project, None, {"bad": bad})
+    run_queued()
+    done, failed = team.director.get("jobs/")
+    assert (failed["error"], failed["message"]) == ("caf?.bib has no abstract", "Reading caf?.bib")
+    assert done["report"] == {"files": [{"caf?.bib": "caf?.bib"}]}
+
+
+@pytest.mark.parametrize("roles", [[], ["annotator"]])
+def test_a_job_says_so_when_whoever_started_it_has_lost_the_right(team, roles):
+    other = team.person("other", "director")
+    job = start_job("import", team.project, other.user, {"paths": [__file__], "choices": {}})
+    team.director.call("PATCH", f"members/{other.user.pk}/", {"roles": roles})
+    run_queued()
+    assert (
+        team.director.get(f"jobs/{job.pk}/")["error"]
+        == "Whoever started this job no longer directs the project."
+    )
+
+
+def test_routine_work_that_keeps_failing_does_not_bury_other_jobs(start, monkeypatch):
+    monkeypatch.setitem(registry._kinds, COUNT, replace(kind_named(COUNT), routine=True))
+    jobs = [start(), *(start(refuse="no model") for _ in range(3))]
+    run_queued()
+    assert list(Job.objects.all()) == [jobs[-1]]
+
+
+def test_only_one_worker_clears_up_after_a_killed_command(team, monkeypatch):
+    def undo(job):
+        cleared.append(job.pk)
+        if len(cleared) == 1:
+            sweep()  # another worker's, meanwhile
+
+    cleared = []
+    monkeypatch.setitem(registry._kinds, COUNT, replace(kind_named(COUNT), undo=undo))
+    job = start_job(COUNT, team.project, None, {}, inline=True)
+    claim(job)
+    fall_silent()
+    sweep()
+    assert (cleared, Job.objects.get().error) == ([job.pk], "The command that ran this job was killed.")

@@ -1,10 +1,13 @@
+import re
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
 from playwright.sync_api import expect
 
 from extraction.formats.scievents import write_documents
+from extraction.robustness.report import METRICS, Cell, Example, Report, Result, Row
 from sciannot.assist import archives, versions
 from tests.assist.cast import abstracts, add_version
 from tests.browser.looking import look
@@ -58,6 +61,30 @@ def test_a_report_that_cannot_be_made_is_refused_at_once(team):
     team.add(DEV, split="dev")
     assert "no row 'typo'" in team.director.refused("POST", "models/1/robustness/", rows=["typo"])
     assert not team.project.jobs.filter(kind="robustness").exists()
+
+
+def test_a_report_quotes_no_document_that_its_reader_labels_blind_or_that_was_purged(team):
+    shown, blind, purged = team.add(DEV[:3], split="dev")
+    add_version(team, "models/unread.zip")
+    examples = [
+        Example(row.doc_id, f"word-{row.pk}", "propose", [], [], []) for row in (shown, blind, purged)
+    ]
+    cell = Cell(dict.fromkeys(METRICS, Result(50, 50, 50, 2, [50])), examples)
+    report = Report(["Version 1"], 1, 1, [Row("original", "Original", [cell])])
+    job = team.director.post("models/1/robustness/")
+    team.project.jobs.filter(pk=job["id"]).update(state="done", report=msgspec.to_builtins(report))
+    both = team.person("both", "director", "annotator", is_superuser=True)
+    both.post("rounds/", people=[both.user.pk, team.annotator.user.pk], documents=[blind.pk])
+    both.post("documents/set-aside/", documents=[purged.pk])
+    both.post(f"documents/{purged.pk}/purge/", confirm=purged.doc_id)
+    paths = [
+        "/projects/acl/models/1/robustness/",
+        "/api/projects/acl/jobs/",
+        f"/api/projects/acl/jobs/{job['id']}/",
+    ]
+    assert set(re.findall(r"word-\d+", "".join(both.browser().get(path).text for path in paths))) == {
+        f"word-{shown.pk}"
+    }
 
 
 @pytest.mark.parametrize(("in_use", "preset", "parent"), [(True, "a-mdl-eegcn", None), (False, "fast", 1)])
