@@ -13,6 +13,7 @@ from typing import Literal
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import msgspec
+from django.conf import settings
 from django.core.exceptions import SuspiciousFileOperation
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -27,16 +28,24 @@ from sciannot.server.storage import stored_names
 MANIFEST, TABLES, FILES = "sciannot-backup.json", "tables/", "files/"
 SPARE_BYTES = 50 * 2**20
 """A backup stops rather than leave less on the disk, which annotators' saves may need."""
+_DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error)
+"""All that `zipfile` raises on a damaged file."""
 
 
 class Manifest(msgspec.Struct):
     format: Literal[1]
     taken_at: datetime
     migrations: list[tables.Migration]
+    # How many other members there are: a zip's list of them has no checksum.
+    members: int
 
 
 def write_backup(path: Path) -> None:
     """Copy the installation as it stands at one moment, while it runs. `path` appears whole or not at all."""
+    if path.is_file() and path.stat().st_size and not _is_backup(path):
+        raise InputError(f"{path} exists and is no backup, so it is left alone.")
+    if path.resolve().is_relative_to(settings.MEDIA_ROOT):
+        raise InputError(f"A backup in {settings.MEDIA_ROOT} would copy itself. Choose another folder.")
     with TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.", suffix=".partial") as folder:
         partial = Path(folder, path.name)
         partial.touch(mode=0o600)
@@ -48,9 +57,14 @@ def write_backup(path: Path) -> None:
         partial.replace(path)
 
 
+def _is_backup(path: Path) -> bool:
+    with suppress(*_DAMAGE), ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
+    return False
+
+
 def _fill(archive: ZipFile, path: Path) -> None:
-    manifest = Manifest(1, timezone.now(), tables.applied_migrations())
-    archive.writestr(MANIFEST, msgspec.json.encode(manifest))
+    taken_at, migrations = timezone.now(), tables.applied_migrations()
     # A file is stored before the row that names it, and never changes.
     for name in stored_names():
         with suppress(FileNotFoundError), default_storage.open(name) as source:
@@ -58,10 +72,13 @@ def _fill(archive: ZipFile, path: Path) -> None:
             # Uncompressed: most are zip files themselves.
             with archive.open(ZipInfo(FILES + name), "w", force_zip64=True) as copy:
                 shutil.copyfileobj(source, copy)
-    for table in tables.tables_after(manifest.migrations):
+    for table in tables.tables_after(migrations):
         for number, batch in enumerate(tables.read_batches(table)):
             _require_room(path, len(batch))
             archive.writestr(f"{TABLES}{table._meta.db_table}/{number}.msgpack", batch)
+    archive.writestr(
+        MANIFEST, msgspec.json.encode(Manifest(1, taken_at, migrations, len(archive.namelist())))
+    )
 
 
 def _require_room(path: Path, size: int) -> None:
@@ -79,14 +96,9 @@ def checked_backup(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
                 raise BadZipFile(f"{damaged} is damaged")
             for name in archive.namelist():
                 validate_file_name(name.removeprefix(FILES), allow_relative_path=True)
-    except (
-        BadZipFile,
-        KeyError,
-        EOFError,
-        zlib.error,
-        msgspec.DecodeError,
-        SuspiciousFileOperation,
-    ) as error:
+            if len(archive.namelist()) != manifest.members + 1:
+                raise BadZipFile("its list of members is damaged")
+    except (*_DAMAGE, msgspec.DecodeError, SuspiciousFileOperation) as error:
         raise InputError(f"{path} is not a whole SciAnnot backup: {error}. Nothing was changed.") from error
     if set(manifest.migrations) - set(MigrationLoader(None).disk_migrations):
         raise InputError(f"{path} comes from a later release of SciAnnot. Upgrade first.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.utils import timezone
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from sciannot.backups.archive import write_backup
 from sciannot.projects.models import Project
@@ -24,9 +24,13 @@ def _kept(occasion: str) -> list[Path]:
     return sorted(_folder().glob(f"{occasion}-*.zip"))
 
 
+def _turn() -> BaseFileLock:
+    return FileLock(settings.HOME / "backup.lock", is_singleton=True)
+
+
 def back_up(occasion: str) -> Path:
     """Write a backup into the home folder, and only then drop the oldest of its kind."""
-    with FileLock(settings.HOME / "backup.lock"):
+    with _turn():
         for abandoned in _folder().glob(f".{occasion}-*.partial"):
             shutil.rmtree(abandoned)
         path = _folder() / f"{occasion}-{timezone.now():{_STAMP}}.zip"
@@ -38,9 +42,10 @@ def back_up(occasion: str) -> Path:
 
 def back_up_daily() -> None:
     """Back up if the last daily backup, or before any the first project, is a day old."""
-    if kept := _kept("daily"):
-        since = datetime.fromtimestamp(kept[-1].stat().st_mtime, UTC)
-    else:
-        since = min(Project.objects.values_list("created_at", flat=True), default=timezone.now())
-    if settings.BACKUPS_KEPT and timezone.now() - since >= timedelta(days=1):
-        back_up("daily")
+    with _turn():
+        if kept := _kept("daily"):
+            since = datetime.fromtimestamp(kept[-1].stat().st_mtime, UTC)
+        else:
+            since = min(Project.objects.values_list("created_at", flat=True), default=timezone.now())
+        if settings.BACKUPS_KEPT and timezone.now() - since >= timedelta(days=1):
+            back_up("daily")

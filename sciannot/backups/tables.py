@@ -14,7 +14,8 @@ from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
+from django.db.models import JSONField, Model, TextField
+from django.db.models.functions import Cast
 
 Migration = tuple[str, str]
 Table = type[Model]
@@ -54,8 +55,11 @@ def _fields(table: Table) -> list[Any]:
 
 
 def read_batches(table: Table) -> Iterator[bytes]:
-    """All the rows, a few hundred at a time, as MessagePack."""
-    rows = table._base_manager.order_by("pk").values_list(*(field.attname for field in _fields(table)))
+    """All the rows, a few hundred at a time, as MessagePack. JSON stays text, since it can hold more than that."""
+    columns = [
+        Cast(f.attname, TextField()) if isinstance(f, JSONField) else f.attname for f in _fields(table)
+    ]
+    rows = table._base_manager.order_by("pk").values_list(*columns)
     remaining = rows.iterator(_BATCH)
     while batch := list(islice(remaining, _BATCH)):
         yield msgspec.msgpack.encode(batch)
@@ -67,7 +71,10 @@ def write_batch(table: Table, batch: bytes) -> None:
     columns = ", ".join(database.ops.quote_name(field.column) for field in fields)
     places = ", ".join(["%s"] * len(fields))
     rows = [
-        [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)]
+        [
+            value if isinstance(field, JSONField) else field.get_db_prep_save(value, database)
+            for field, value in zip(fields, row, strict=True)
+        ]
         for row in msgspec.msgpack.decode(batch)
     ]
     with database.cursor() as cursor:
