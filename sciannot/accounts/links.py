@@ -51,9 +51,12 @@ def find_link(secret: str) -> AccessLink | None:
 @transaction.atomic
 def spend_link(link: AccessLink, user: User) -> None:
     """Save `user`, with the password that the link's holder chose. Of two who race, one wins."""
-    deleted, _ = AccessLink.objects.filter(user=link.user).delete()
+    deleted, _ = AccessLink.objects.filter(pk=link.pk).delete()
     if not deleted:
         raise Http404
-    if link.user is None:
+    AccessLink.objects.filter(user=link.user).delete()
+    if link.user:
+        user.save(update_fields=["password"])
+    else:
         user.is_superuser = True
-    user.save()
+        user.save()

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.urls import reverse
 from django.utils import timezone
@@ -44,7 +44,12 @@ def invite(project: Project, actor: User | None, roles: Collection[str], note: s
 
 
 def live_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(expires_at__gt=timezone.now(), project__archived=False)
+    """An invitation is good only while whoever made it could make another."""
+    directs = Member.objects.filter(project=OuterRef("project"), user=OuterRef("created_by"), director=True)
+    entitled = Q(created_by__is_active=True) & (Q(created_by__is_superuser=True) | Exists(directs))
+    return Invitation.objects.filter(
+        Q(created_by=None) | entitled, expires_at__gt=timezone.now(), project__archived=False
+    )
 
 
 def revoke_invitation(invitation: Invitation, actor: User | None) -> None:

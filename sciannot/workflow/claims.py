@@ -12,7 +12,7 @@ from sciannot.projects.draws import chance
 from sciannot.projects.models import Project
 from sciannot.workflow.comparisons import submitted_events
 from sciannot.workflow.drafts import Draft, draft_of, pack_draft, read_draft, with_parked
-from sciannot.workflow.eligibility import official_standings
+from sciannot.workflow.eligibility import official_annotators
 from sciannot.workflow.ledger import book
 from sciannot.workflow.models import Assignment, Task
 from sciannot.workflow.states import refresh
@@ -63,10 +63,9 @@ def hand_out(document: Document, user: User, *, direct: bool = False) -> Assignm
 
 
 def _is_doubled(project: Project) -> bool:
-    annotators = project.members.filter(annotator=True, standing__in=official_standings(project))
     return (
         project.double_share > 0
-        and annotators.count() > 1
+        and official_annotators(project).count() > 1
         and chance(project, "double", project.double_share)
     )
 

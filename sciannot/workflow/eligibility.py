@@ -21,8 +21,17 @@ def official_standings(project: Project) -> list[str]:
     ]
 
 
+def active_members(project: Project) -> QuerySet[Member]:
+    """Less those whose account is disabled, for whom no work may wait."""
+    return project.members.filter(user__is_active=True)
+
+
+def official_annotators(project: Project) -> QuerySet[Member]:
+    return active_members(project).filter(annotator=True, standing__in=official_standings(project))
+
+
 def gets_official_work(project: Project, user: User) -> bool:
-    member = membership(project, user)
+    member = membership(project, user) if user.is_active else None
     return member is not None and member.annotator and member.standing in official_standings(project)
 
 
@@ -40,9 +49,9 @@ def labelled_by(user_id: int) -> Exists:
 
 def stranded(project: Project) -> list[int]:
     """Ids of the submissions that nobody in the team may inspect, or label a second time."""
-    members = list(project.members.all())
-    waiting = awaiting_inspection(project).filter(*(labelled_by(m.user_id) for m in members if m.inspector))
-    annotators = {m.user_id for m in members if m.annotator and m.standing in official_standings(project)}
+    inspectors = active_members(project).filter(inspector=True).values_list("user", flat=True)
+    waiting = awaiting_inspection(project).filter(*map(labelled_by, inspectors))
+    annotators = set(official_annotators(project).values_list("user", flat=True))
     on_queued = project.assignments.filter(
         state__in=[State.SUBMITTED, State.SKIPPED], task=Task.ANNOTATE, document__state=Document.State.QUEUED
     )

@@ -15,7 +15,7 @@ from sciannot.workflow.access import locked
 from sciannot.workflow.claims import end_claim, update
 from sciannot.workflow.comparisons import week_of
 from sciannot.workflow.drafts import Draft, pack_draft, read_draft
-from sciannot.workflow.eligibility import official_standings
+from sciannot.workflow.eligibility import official_annotators
 from sciannot.workflow.models import Assignment, Case, ConflictRecord, Review
 from sciannot.workflow.sampling import setting_for
 from sciannot.workflow.states import refresh
@@ -96,9 +96,7 @@ def _return(subject: Assignment, review: Review) -> None:
         case = case or open_case(document, Case.Kind.RETURNED_TWICE, assignment=subject)
         if not case.adjudications.filter(state=Assignment.State.OPEN).exists():
             case.versions.set([review.before, review.after])
-    if not project.members.filter(
-        user=subject.user_id, annotator=True, standing__in=official_standings(project)
-    ):
+    if not official_annotators(project).filter(user=subject.user_id).exists():
         end_claim(subject)
     refresh(document)
 

@@ -16,6 +16,7 @@ from sciannot.workflow.claims import end_claim, new_assignment, update
 from sciannot.workflow.comparisons import compare_blind
 from sciannot.workflow.documents import chosen
 from sciannot.workflow.drafts import Draft
+from sciannot.workflow.eligibility import active_members
 from sciannot.workflow.models import Assignment, Case, Purpose, Round, Task
 from sciannot.workflow.states import refresh
 
@@ -31,9 +32,8 @@ def start_round(
 ) -> Round:
     """The documents come from the queue, or are accepted ones that are to be labelled afresh."""
     with changing(project, actor, DIRECTOR):
-        people = [
-            m.user for m in project.members.filter(user__in=user_ids, annotator=True).select_related("user")
-        ]
+        members = active_members(project).filter(user__in=user_ids, annotator=True)
+        people = [member.user for member in members.select_related("user")]
         if len(people) < max(2, len(set(user_ids))):
             raise InputError("A pilot round needs two or more people, each with the role of annotator.")
         pilot = project.rounds.create(

@@ -11,6 +11,7 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, ROLES, Member, Project
 from sciannot.workflow.access import ROLE_FOR, locked
 from sciannot.workflow.assigning import take_back
+from sciannot.workflow.eligibility import active_members
 from sciannot.workflow.models import Assignment, Purpose, Task
 from sciannot.workflow.qualification import PRACTICE, practice_given
 
@@ -22,7 +23,7 @@ def change_member(
     with changing(project, actor, DIRECTOR, even_archived=roles is not None):
         member = get_object_or_404(project.members, user=user_id)
         if roles is not None:
-            others = project.members.filter(director=True).exclude(pk=member.pk)
+            others = active_members(project).filter(director=True).exclude(pk=member.pk)
             if member.director and DIRECTOR not in roles and not others.exists():
                 raise InputError("A project needs a director. Appoint another one first.")
             fields |= {role: role in roles for role in ROLES}
@@ -33,8 +34,6 @@ def change_member(
             setattr(member, name, value)
         member.save()
         project.viewer = None
-        if not member.director:
-            project.invitations.filter(created_by=user_id).delete()
         if changed:
             summary = ", ".join(f"{name} = {value}" for name, value in changed.items())
             audit(project, actor, "changed a member", f"{member.user.username}: {summary}")

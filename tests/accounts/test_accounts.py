@@ -1,11 +1,13 @@
 import re
 
 import pytest
+from django.http import Http404
 from django.test import Client
 from django.utils import timezone
 
-from sciannot.accounts.links import first_account_link, reset_link
+from sciannot.accounts.links import find_link, first_account_link, reset_link, spend_link
 from sciannot.accounts.models import AccessLink, Token, User
+from tests.workflow.samples import EVENTS, queue
 
 pytestmark = pytest.mark.django_db
 
@@ -119,3 +121,39 @@ def test_the_last_administrator_cannot_step_down(ada):
     me = User.objects.get()
     assert ada.post(f"/accounts/{me.pk}/status/", {"status": "user"}).status_code == 404
     assert User.objects.get().is_superuser
+
+
+def test_a_link_that_is_being_used_undoes_nothing_that_an_administrator_did_meanwhile(ben):
+    old = find_link(reset_link(ben).split("/")[-2])
+    new = find_link(reset_link(ben).split("/")[-2])
+    with pytest.raises(Http404):
+        spend_link(old, old.user)
+    new.user.set_password("a-new-long-one")
+    User.objects.update(is_active=False)
+    spend_link(new, new.user)
+    ben.refresh_from_db()
+    assert (ben.is_active, ben.check_password("a-new-long-one")) == (False, True)
+
+
+@pytest.mark.parametrize(("roles", "status"), [(["director"], "disabled"), ([], "user")])
+def test_invitations_end_with_the_rights_of_whoever_made_them(ada, team, roles, status):
+    other = team.person("other", *roles, is_superuser=not roles)
+    (link,) = other.post("invitations/", roles=["director"])["links"]
+    assert Client().get(link).status_code == 200
+    ada.post(f"/accounts/{other.user.pk}/status/", {"status": status})
+    assert sign_up(link, "eve").status_code == 404
+    assert team.director.get("invitations/") == []
+
+
+def test_no_work_is_given_to_a_disabled_account_or_waits_for_one(ada, team):
+    for person in (team.second, team.inspector):
+        ada.post(f"/accounts/{person.user.pk}/status/", {"status": "disabled"})
+    team.configure(double_share=100)
+    first, _ = queue(team, 2)
+    people = [team.annotator.user.pk, team.second.user.pk]
+    assert "qualified annotator" in team.director.refused("POST", "documents/assign/", to=people[1], count=1)
+    assert "two or more people" in team.director.refused("POST", "rounds/", people=people)
+    team.annotator.submit(team.annotator.take(), EVENTS)
+    first.refresh_from_db()
+    assert (first.quota, first.state) == (1, "submitted")
+    assert team.director.post("documents/accept-waiting/") == {"documents": 1}
