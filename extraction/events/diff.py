@@ -89,11 +89,22 @@ def align(before: Sequence[Event], after: Sequence[Event]) -> dict[int, int]:
         if twins := same.get((event.type, event.trigger, old_marks[i])):
             pairs[i] = twins.pop()
     free = {j for twins in same.values() for j in twins}
+    # Only events on neighbouring tokens, or of one type and the same marks, can be each other.
+    by_clue: dict[object, set[int]] = defaultdict(set)
+    for j in free:
+        for clue in (*after[j].trigger, (after[j].type, new_marks[j])):
+            by_clue[clue].add(j)
+
+    def related(i: int) -> set[int]:
+        old = before[i]
+        clues = [*_around(old.trigger), (old.type, old_marks[i]) if old.arguments else None]
+        return {j for clue in clues for j in by_clue.get(clue, ())}
+
     candidates = sorted(
         (distance, len(old_marks[i] ^ new_marks[j]), abs(old.trigger[0] - after[j].trigger[0]), i, j)
         for i, old in enumerate(before)
         if i not in pairs and old.trigger
-        for j in free
+        for j in related(i)
         if after[j].trigger and (distance := _distance(old, after[j], old_marks[i], new_marks[j])) is not None
     )
     for *_, i, j in candidates:
@@ -127,8 +138,12 @@ def _distance(old: Event, new: Event, old_marks: _Marks, new_marks: _Marks) -> i
     return 3 if not set(old.trigger).isdisjoint(new.trigger) else None
 
 
+def _around(nugget: Nugget) -> set[int]:
+    return {offset + step for offset in nugget for step in (-1, 0, 1)}
+
+
 def _near(one: Nugget, other: Nugget) -> bool:
-    return not {offset + step for offset in one for step in (-1, 0, 1)}.isdisjoint(other)
+    return not _around(one).isdisjoint(other)
 
 
 class _Filler(NamedTuple):
