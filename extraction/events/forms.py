@@ -7,7 +7,7 @@ from extraction.events.event import Event, Nugget
 
 
 def is_inconsecutive(nugget: Nugget) -> bool:
-    return any(after != before + 1 for before, after in pairwise(nugget))
+    return len(nugget) > 1 and any(after != before + 1 for before, after in pairwise(nugget))
 
 
 def is_reversed(nugget: Nugget) -> bool:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from extraction.events.event import Event, Nugget
 
-Targets = list[list[int | None]]
+LinkTargets = list[list[int | None]]
 
 
-def link_targets(events: Sequence[Event]) -> Targets:
+def link_targets(events: Sequence[Event]) -> LinkTargets:
     """For each argument of each event, the index of its sub-event; None for a nugget or a broken link.
 
     Offsets and type name the target. Where several events fit, `event_id` decides; without it, the
@@ -19,7 +19,7 @@ def link_targets(events: Sequence[Event]) -> Targets:
     """
     by_place = _by_place(events)
     triggers = {event.trigger for event in events}
-    targets: Targets = []
+    targets: LinkTargets = []
     for parent, event in enumerate(events):
         row: list[int | None] = []
         for argument in event.arguments:
@@ -66,7 +66,7 @@ def with_ids(events: Sequence[Event], ids: Mapping[str | None, str]) -> list[Eve
     ]
 
 
-def reaches(targets: Targets, start: int) -> set[int]:
+def reaches(targets: LinkTargets, start: int) -> set[int]:
     """The sub-events of event `start` at any depth. It is among them only if it lies on a cycle."""
     seen: set[int] = set()
     waiting = [start]
@@ -84,7 +84,7 @@ def _by_place(events: Sequence[Event]) -> dict[tuple[str | None, Nugget], list[i
     return places
 
 
-def _relink(events: Sequence[Event], targets: Targets, names: dict[int, str]) -> tuple[Event, ...]:
+def _relink(events: Sequence[Event], targets: LinkTargets, names: dict[int, str]) -> tuple[Event, ...]:
     return tuple(
         replace(
             event,

@@ -1,20 +1,20 @@
 """Precision, recall and F1, micro-averaged over sets of tuples as the released EXCEEDS scorer does."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from extraction.events.event import Event, Nugget
+from extraction.events.event import Event
 from extraction.events.forms import is_inconsecutive, is_reversed, overlapped
 from extraction.events.links import link_targets
 
-METRICS = ("TI", "TC", "AI", "AC", "EC", "EC-typed")
-FORMS = ("inconsecutive", "overlapped", "reversed", "sub_event")
+PAPER_METRICS = ("TI", "TC", "AI", "AC", "EC")
+METRICS = (*PAPER_METRICS, "EC-typed")
 
 Annotation = Sequence[Event]
-Tuples = dict[str, set[tuple[Any, ...]]]
+Tuples = set[tuple[Any, ...]]
 
 
 class Score(Struct):
@@ -36,6 +36,12 @@ class Score(Struct):
     def f1(self) -> float:
         return 200 * self.correct / (self.predicted + self.gold) if self.correct else 0.0
 
+    def count(self, gold: Tuples, predicted: Tuples) -> None:
+        """Add one document's tuples."""
+        self.correct += len(gold & predicted)
+        self.predicted += len(predicted)
+        self.gold += len(gold)
+
     def __add__(self, other: "Score") -> "Score":
         return Score(self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold)
 
@@ -43,15 +49,15 @@ class Score(Struct):
         return {name: round(getattr(self, name), 4) for name in ("precision", "recall", "f1")}
 
 
-def tuples(events: Annotation) -> Tuples:
+def tuples(events: Annotation) -> dict[str, Tuples]:
     """What each metric compares: (trigger, event type, argument, role, sub-event type), cut to its length."""
     types_at = defaultdict(list)
     for event in events:
         types_at[event.trigger].append(event.type)
-    arguments = {(e.trigger, e.type, a.offsets, a.role) for e in events for a in e.arguments}
+    arguments = _arguments(events)
     return {
-        "TI": {(event.trigger,) for event in events},
-        "TC": {(event.trigger, event.type) for event in events},
+        "TI": {(trigger,) for trigger in types_at},
+        "TC": _triggers(events),
         "AI": {argument[:3] for argument in arguments},
         "AC": arguments,
         "EC": {argument for argument in arguments if argument[2] in types_at},
@@ -66,53 +72,70 @@ def tuples(events: Annotation) -> Tuples:
 
 def score(gold: Iterable[Annotation], predicted: Iterable[Annotation]) -> dict[str, Score]:
     """Each of METRICS, over two annotations of the same documents in the same order."""
-    return _score_groups(gold, predicted, lambda events: {"": tuples(events)}).get("") or {
-        metric: Score() for metric in METRICS
-    }
+    totals = {metric: Score() for metric in METRICS}
+    for wanted, found in zip(map(tuples, gold), map(tuples, predicted), strict=True):
+        for metric, total in totals.items():
+            total.count(wanted[metric], found[metric])
+    return totals
+
+
+def f1_by_metric(gold: Iterable[Annotation], predicted: Iterable[Annotation]) -> dict[str, float]:
+    """As a model's card holds them."""
+    return {metric: round(result.f1, 2) for metric, result in score(gold, predicted).items()}
 
 
 def score_by_type(gold: Iterable[Annotation], predicted: Iterable[Annotation]) -> dict[str, dict[str, Score]]:
     """TC and AC for each event type."""
-
-    def by_type(events: Annotation) -> dict[str, Tuples]:
-        found = tuples(events)
-        return {
-            code: {metric: {item for item in found[metric] if item[1] == code} for metric in ("TC", "AC")}
-            for code in {event.type for event in events}
-        }
-
-    return dict(sorted(_score_groups(gold, predicted, by_type).items()))
+    return dict(sorted(_score_groups(gold, predicted, _by_type).items()))
 
 
 def score_by_form(gold: Iterable[Annotation], predicted: Iterable[Annotation]) -> dict[str, dict[str, Score]]:
-    """For each of FORMS, AC on the arguments of that form and TC on the events that own one."""
+    """For each complex form, AC on the arguments of that form and TC on the events that own one."""
+    return _score_groups(gold, predicted, _by_form)
 
-    def by_form(events: Annotation) -> dict[str, Tuples]:
-        arguments = tuples(events)["AC"]
-        tests: list[Callable[[Nugget], bool]] = [
-            is_inconsecutive,
-            overlapped(events).__contains__,
-            is_reversed,
-            {event.trigger for event in events}.__contains__,
-        ]
-        kept = {form: {a for a in arguments if test(a[2])} for form, test in zip(FORMS, tests, strict=True)}
-        return {form: {"TC": {item[:2] for item in items}, "AC": items} for form, items in kept.items()}
 
-    return _score_groups(gold, predicted, by_form)
+def _triggers(events: Annotation) -> Tuples:
+    return {(event.trigger, event.type) for event in events}
+
+
+def _arguments(events: Annotation) -> Tuples:
+    return {(e.trigger, e.type, a.offsets, a.role) for e in events for a in e.arguments}
+
+
+_Groups = Mapping[str, tuple[Tuples, Tuples]]
+"""Each group's TC and AC tuples."""
+
+
+def _by_type(events: Annotation) -> _Groups:
+    groups: dict[str, tuple[Tuples, Tuples]] = defaultdict(lambda: (set(), set()))
+    for trigger in _triggers(events):
+        groups[trigger[1]][0].add(trigger)
+    for argument in _arguments(events):
+        groups[argument[1]][1].add(argument)
+    return groups
+
+
+def _by_form(events: Annotation) -> _Groups:
+    arguments = _arguments(events)
+    crossing, triggers = overlapped(events), {event.trigger for event in events}
+    inconsecutive = {argument for argument in arguments if is_inconsecutive(argument[2])}
+    forms = {
+        "inconsecutive": inconsecutive,
+        "overlapped": {argument for argument in arguments if argument[2] in crossing},
+        "reversed": {argument for argument in inconsecutive if is_reversed(argument[2])},
+        "sub_event": {argument for argument in arguments if argument[2] in triggers},
+    }
+    return {form: ({argument[:2] for argument in found}, found) for form, found in forms.items()}
 
 
 def _score_groups(
-    gold: Iterable[Annotation],
-    predicted: Iterable[Annotation],
-    group: Callable[[Annotation], dict[str, Tuples]],
+    gold: Iterable[Annotation], predicted: Iterable[Annotation], group: Callable[[Annotation], _Groups]
 ) -> dict[str, dict[str, Score]]:
-    totals: dict[str, dict[str, Score]] = {}
-    for gold_events, predicted_events in zip(gold, predicted, strict=True):
-        wanted, found = group(gold_events), group(predicted_events)
-        for name, metrics in (wanted | found).items():
-            for metric in metrics:
-                right = wanted[name][metric] if name in wanted else set()
-                said = found[name][metric] if name in found else set()
-                row = totals.setdefault(name, {})
-                row[metric] = row.get(metric, Score()) + Score(len(right & said), len(said), len(right))
-    return totals
+    totals: dict[str, dict[str, Score]] = defaultdict(lambda: {"TC": Score(), "AC": Score()})
+    nothing: tuple[Tuples, Tuples] = (set(), set())
+    for wanted, found in zip(map(group, gold), map(group, predicted), strict=True):
+        for name in {**wanted, **found}:
+            right, said, row = wanted.get(name, nothing), found.get(name, nothing), totals[name]
+            row["TC"].count(right[0], said[0])
+            row["AC"].count(right[1], said[1])
+    return dict(totals)

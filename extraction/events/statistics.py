@@ -27,7 +27,7 @@ FORMS = {
 
 Label = tuple[str, str | None, str | None]
 """Event type, role and nugget type. A trigger has no role."""
-Kind = tuple[Label, int, int]
+MentionKind = tuple[Label, int, int]
 """All that statistics know of a mention: its label, the bits of its forms, and its number of tokens."""
 
 _Key = TypeVar("_Key")
@@ -62,7 +62,7 @@ class Counts(Struct):
     sentences: int = 0
     tokens: int = 0
     covered: int = 0
-    kinds: Counter[Kind] = field(default_factory=Counter)
+    kinds: Counter[MentionKind] = field(default_factory=Counter)
 
     def add(self, document: Document) -> None:
         self.documents += 1
@@ -111,7 +111,7 @@ def statistics_of(documents: Iterable[Document]) -> Statistics:
     return counts.statistics()
 
 
-def mention_kinds(events: Sequence[Event]) -> list[Kind]:
+def mention_kinds(events: Sequence[Event]) -> list[MentionKind]:
     """One kind for each of `mentions(events)`, in that order."""
     uses = Counter(mentions(events))
     crossing = overlapped(events)
@@ -121,7 +121,7 @@ def mention_kinds(events: Sequence[Event]) -> list[Kind]:
     }
     targets = link_targets(events)
     children = {target for row in targets for target in row}
-    kinds: list[Kind] = []
+    kinds: list[MentionKind] = []
     for index, event in enumerate(events):
         code, trigger = event.type, event.trigger
         kinds.append(((code, None, None), bits[trigger] | SUB_EVENT * (index in children), len(trigger)))
@@ -142,7 +142,7 @@ def _shape(nugget: Nugget) -> int:
     return INCONSECUTIVE * is_inconsecutive(nugget) | REVERSED * is_reversed(nugget)
 
 
-def _tally(kinds: Mapping[Kind, int], key: Callable[[Kind], _Key | None]) -> dict[_Key, int]:
+def _tally(kinds: Mapping[MentionKind, int], key: Callable[[MentionKind], _Key | None]) -> dict[_Key, int]:
     """The commonest first, and ties by name."""
     counts: dict[_Key, int] = {}
     for kind, count in kinds.items():
