@@ -31,7 +31,7 @@ from extraction.exceeds.labels import Labels
 from extraction.exceeds.settings import PRESETS
 from extraction.exceeds.trainer import Trainer
 from extraction.formats.scievents import read_documents, read_schema, write_documents
-from extraction.learning.folder import pretrained_encoder
+from extraction.learning.encoders import pretrained_encoder
 from extraction.learning.hardware import quick_precisions
 from sciannot.demo.corpus import demo_documents
 

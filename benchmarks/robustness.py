@@ -18,17 +18,18 @@ import torch
 from benchmarks.corpus import CANCER, Corpus
 from benchmarks.figures import Figures
 from benchmarks.yardstick import acl_abstracts, load_yardstick, timed
+from extraction.errors import Missing
 from extraction.gcn.graph import Graph
 from extraction.gcn.settings import KIND, Settings
 from extraction.gcn.training import new_trainer
-from extraction.noise import Missing, language
+from extraction.noise import parser
 
 _LITERAL_EVERY = 10
 
 
 def run(shared: Path, figures: Figures) -> None:
     try:
-        language.relations()
+        parser.relations()
     except Missing as lack:
         figures.unmeasured("the detector", str(lack))
         return

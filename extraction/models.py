@@ -1,7 +1,7 @@
 """What every kind of model offers: training, a folder with a card, and prediction.
 
 Nothing here imports torch, so the web process may read cards and plan runs. A new kind of model is a
-package named in KINDS, whose `training` module has `train` and whose `predictor` module has `load`.
+package named in KINDS, with `settings.choose`, `settings.estimate_minutes`, `training.train` and `predictor.load`.
 """
 
 from abc import ABC, abstractmethod
@@ -18,9 +18,10 @@ from msgspec.structs import replace
 from extraction.errors import InputError
 from extraction.events import Document, Event, Nugget, Schema
 from extraction.identity import record_seen, seen_by, text_hash
+from extraction.learning.dev import with_dev
 
 KINDS = {"exceeds": "extraction.exceeds", "a-mdl-eegcn": "extraction.gcn"}
-CARD = "model.json"
+CARD, WEIGHTS, CHECKPOINT = "model.json", "weights.safetensors", "checkpoint.safetensors"
 FORMAT = 1
 
 
@@ -46,6 +47,10 @@ class Run(Struct, frozen=True, kw_only=True):
     resume: bool = False
     """Go on from the folder's checkpoint, if it has one."""
 
+    @property
+    def has_limit(self) -> bool:
+        return bool(self.minutes or self.epochs or self.steps)
+
 
 class Progress(Struct, frozen=True):
     """Sent after every step. An exception raised by the receiver stops the run and keeps its checkpoint."""
@@ -59,9 +64,7 @@ class Progress(Struct, frozen=True):
     """F1 on dev by metric, on the steps that end with a check."""
 
 
-Report = Callable[[Progress], None]
-Augment = Callable[[Sequence[Document], int], Sequence[Document]]
-"""Given the training documents and an epoch's number, the documents to use in that epoch."""
+OnProgress = Callable[[Progress], None]
 
 
 class Card(Struct, frozen=True, kw_only=True):
@@ -139,20 +142,29 @@ def train(
     schema: Schema,
     folder: Path,
     run: Run | None = None,
-    report: Report | None = None,
-    augment: Augment | None = None,
+    report: OnProgress | None = None,
 ) -> Card:
     """Train a model into `folder`. Without `dev` documents, some are borrowed from `documents`."""
     run = run or Run()
-    if not all(0 < limit < inf for limit in (run.minutes, run.epochs, run.steps) if limit is not None):
-        raise InputError("minutes, epochs and steps must be numbers above 0")
+    check_run(run, folder)
     inherited = seen_by(run.start_from) if run.start_from else []
-    card = _part(run.kind, "training").train(documents, dev, schema, folder, run, report, augment)
+    learnt, checked = with_dev(documents, dev, schema)
+    card = _part(run.kind, "training").train(learnt, checked, schema, folder, run, report)
     record_seen(folder, [*inherited, *(text_hash(document.text) for document in documents)])
     return card
 
 
-def estimate_minutes(tokens: int, run: Run, cores: int = 2) -> float:
+def check_run(run: Run, folder: Path) -> None:
+    """Refuse wrong settings, and a folder in which the model would replace anything but a model."""
+    if not all(0 < limit < inf for limit in (run.minutes, run.epochs, run.steps) if limit is not None):
+        raise InputError("minutes, epochs and steps must be numbers above 0")
+    _part(run.kind, "settings").choose(run)
+    names = {path.name for path in folder.glob("[!.]*")}
+    if names and names.isdisjoint({WEIGHTS, CHECKPOINT}):
+        raise InputError(f"{folder} holds files that are no model; name a new or empty folder")
+
+
+def estimate_minutes(tokens: int, run: Run, cores: int) -> float:
     """Roughly how long `run` takes on a CPU, for training documents of so many tokens in all."""
     return _part(run.kind, "settings").estimate_minutes(tokens, run, cores)
 
@@ -165,10 +177,16 @@ def load_model(
 ) -> Model:
     """Open a model. By default it runs at the lowest precision that passed its check on dev."""
     card = read_card(folder)
-    return _part(card.kind, "predictor").load(folder, card, threads, device, precision)
+    load = _part(card.kind, "predictor").load
+    try:
+        return load(folder, card, threads, device, precision)
+    except (msgspec.ValidationError, KeyError, RuntimeError) as error:
+        raise InputError(f"{folder} is damaged: its weights and settings do not fit together") from error
 
 
 def read_card(folder: Path) -> Card:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a trained model: there is no such folder")
     if not (folder / CARD).is_file():
         raise InputError(f"{folder} is not a trained model: it has no {CARD}")
     try:

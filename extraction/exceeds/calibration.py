@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from heapq import nlargest
 from math import exp, log, prod
 from operator import mul
-from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extraction.events import Argument, Event, Schema, Score
+from extraction.events import Argument, Event, Schema, score
 from extraction.events.forms import is_inconsecutive
 from extraction.events.scores import tuples
 from extraction.exceeds.decoding import Candidate, Filler, outer_fragments
@@ -82,13 +81,12 @@ def tune_thresholds(
 ) -> Decoding:
     """Each threshold in turn, for the best TC and AC."""
     annotations = [decoding.events(candidates) for candidates in found]
-    wanted = [tuples(events) for events in gold]
     for name, thresholds in _THRESHOLDS.items():
         results = []
         for threshold in thresholds:
             trial = replace(decoding, **{name: threshold})
-            said = [tuples(trial.select(events, schema)) for events in annotations]
-            merit = sum(_f1([t[m] for t in wanted], [t[m] for t in said]) for m in ("TC", "AC"))
+            scores = score(gold, [trial.select(events, schema) for events in annotations])
+            merit = scores["TC"].f1 + scores["AC"].f1
             # F1 is flat and noisy near its peak, so the default keeps its place against small gains.
             results.append(merit - 3 * abs(threshold - getattr(decoding, name)))
         smooth = np.convolve(np.pad(results, 1, mode="edge"), [0.3, 0.4, 0.3], mode="valid")
@@ -107,12 +105,6 @@ def _broken_threshold(
     offered = [a.confidence or 0 for event in kept for a in event.arguments if is_inconsecutive(a.offsets)]
     last = nlargest(count, offered)[-1] if offered else decoding.broken_threshold
     return min(max(last, _LEAST_CONFIDENCE), decoding.argument_threshold)
-
-
-def _f1(wanted: Sequence[set[Any]], said: Sequence[set[Any]]) -> float:
-    return Score(
-        sum(len(a & b) for a, b in zip(wanted, said, strict=True)), sum(map(len, said)), sum(map(len, wanted))
-    ).f1
 
 
 def _event_features(candidates: Sequence[Candidate]) -> list[list[float]]:

@@ -1,7 +1,6 @@
 """A network with all that it needs to turn a document into candidate events."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -17,11 +16,7 @@ from extraction.exceeds.network import Network, Words
 from extraction.exceeds.reader import Reader, Text
 from extraction.exceeds.settings import Settings
 from extraction.exceeds.windows import WIDEST, Window, overlapping
-from extraction.learning.hardware import BFloat16Linear, Int8Linear, linear_layers
-from extraction.models import Precision
 
-PEAKS = "peaks."
-"""In a weights file, the prefix of what `Int8Linear` needs."""
 _PIECES_AT_ONCE = 512
 """Narrow windows share a pass, since most of a short one goes on fetching the weights."""
 
@@ -88,42 +83,6 @@ class Extractor:
                 moved(c, window.start) for c in candidates if c.trigger[0] + window.start in window.core
             ]
         return found, total
-
-    def measure_peaks(self, documents: Sequence[Document]) -> dict[str, Tensor]:
-        """The largest input that each channel of each of the encoder's linear layers gets."""
-        layers = linear_layers(self.network.encoder)
-        peaks = {PEAKS + name: torch.zeros(layer.in_features) for name, layer in layers.items()}
-
-        def record(name: str, _: Any, inputs: tuple[Tensor]) -> None:
-            peaks[name] = torch.maximum(peaks[name], inputs[0].abs().flatten(0, -2).amax(0).cpu())
-
-        hooks = [
-            layer.register_forward_pre_hook(partial(record, PEAKS + name)) for name, layer in layers.items()
-        ]
-        for text, windows in map(self.windows, documents):
-            next(self.read(text, windows[:1]))
-        for hook in hooks:
-            hook.remove()
-        return peaks
-
-    def lower_precision(self, precision: Precision, peaks: dict[str, Tensor]) -> None:
-        """Replace the encoder's linear layers, which do nearly all its work."""
-        if precision != "float32":
-            for name, layer in linear_layers(self.network.encoder).items():
-                quick = (
-                    Int8Linear(layer, peaks[PEAKS + name]) if precision == "int8" else BFloat16Linear(layer)
-                )
-                self.network.encoder.set_submodule(name, quick)
-
-    @contextmanager
-    def trying(self, precision: Precision, peaks: dict[str, Tensor]) -> Iterator[None]:
-        layers = linear_layers(self.network.encoder)
-        self.lower_precision(precision, peaks)
-        try:
-            yield
-        finally:
-            for name, layer in layers.items():
-                self.network.encoder.set_submodule(name, layer)
 
 
 def shifted(nugget: Nugget, by: int) -> Nugget:

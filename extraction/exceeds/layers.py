@@ -25,26 +25,6 @@ class Dropout(nn.Dropout):
         return inputs * levels.to(inputs.dtype).ge_(dropped).mul_(256 / (256 - dropped))
 
 
-class BiLSTM(nn.Module):
-    """Blind to padding without packed sequences, which leave the CPU's fused kernel."""
-
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__()
-        self.onward = nn.LSTM(inputs, outputs // 2, batch_first=True)
-        self.backward = nn.LSTM(inputs, outputs // 2, batch_first=True)
-
-    def forward(self, words: Tensor, mask: Tensor) -> Tensor:
-        """[windows, tokens, inputs] to [windows, tokens, outputs]."""
-        count, length = mask.shape
-        mirror = (mask.sum(1, keepdim=True) - 1 - torch.arange(length, device=mask.device)) % length
-        mirror = (mirror + length * torch.arange(count, device=mask.device)[:, None]).flatten()
-
-        def reverse(tensor: Tensor) -> Tensor:
-            return tensor.flatten(0, 1).index_select(0, mirror).view(count, length, -1)
-
-        return torch.cat([self.onward(words)[0], reverse(self.backward(reverse(words))[0])], dim=-1)
-
-
 class ConditionalLayerNorm(nn.Module):
     """A cell is its column's word, normalised, then scaled and shifted by its row's word."""
 

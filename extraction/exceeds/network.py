@@ -11,13 +11,13 @@ from extraction.exceeds.layers import (
     DISTANCES,
     Biaffine,
     BiAttention,
-    BiLSTM,
     ConditionalLayerNorm,
     Dropout,
     distance_bucket,
 )
 from extraction.exceeds.reader import SPELLING_BUCKETS, Batch
 from extraction.exceeds.settings import Settings
+from extraction.learning.bilstm import BiLSTM
 
 HEAD, TAIL, JUMP_FROM, JUMP_TO, TRIGGER, INSIDE = range(6)
 """A token's tags. From INSIDE on there is one for each kind of nugget that may cover it."""
@@ -150,9 +150,8 @@ class Network(nn.Module):
             (JUMP_FROM, JUMP_TO, self.reach[1], _JUMPS_PER_TOKEN),
         ):
             scores = (tags[:, :, None, row] + tags[:, None, :, column] + reach[buckets]).flatten()
-            chosen.view(-1)[scores.topk(min(int(share * tokens) + 16, len(scores)), sorted=False).indices] = (
-                True
-            )
+            best = scores.topk(min(int(share * tokens) + 16, len(scores)), sorted=False).indices
+            chosen.view(-1)[best] = True
         return chosen & inside
 
     def chains(self, words: Words, cells: Tensor) -> Tensor:

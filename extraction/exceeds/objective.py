@@ -105,9 +105,8 @@ def start_biases(network: Network, grids: Iterable[Grid], labels: Labels) -> Non
     network.chain_bias[:, labels.broken] = _log_odds(chains[:, labels.broken], closings + 1)
     network.link_bias[:, : len(labels.roles)] = _log_odds(links, pairs + 1)
     network.reach.copy_(_log_odds(torch.stack([closings, chains[:, labels.step]]), cells + 100))
-    network.reach[
-        1, DISTANCES // 2 : DISTANCES // 2 + 2
-    ] = -1e4  # no jump leads to the same or the next token
+    # No jump leads to the same or the next token.
+    network.reach[1, DISTANCES // 2 : DISTANCES // 2 + 2] = -1e4
 
 
 def _log_odds(found: Tensor, among: Tensor) -> Tensor:

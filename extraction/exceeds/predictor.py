@@ -15,17 +15,19 @@ from torch.nn import functional
 from extraction.errors import InputError
 from extraction.events import Argument, Document, Event, Nugget, explicit_links
 from extraction.events.tokens import Span
-from extraction.events.validation import offsets_fault
 from extraction.exceeds.calibration import Decoding
-from extraction.exceeds.extractor import PEAKS, Extractor
+from extraction.exceeds.extractor import Extractor
+from extraction.exceeds.precision import PEAKS, lower_precision
 from extraction.exceeds.questions import Passage
 from extraction.exceeds.reader import Text
 from extraction.exceeds.selection import confident
 from extraction.exceeds.settings import Settings
 from extraction.exceeds.windows import Window
 from extraction.learning import folder as files
+from extraction.learning.answers import check_trigger, uncertainty
+from extraction.learning.encoders import saved_encoder
 from extraction.learning.hardware import choose_device, quick_precisions
-from extraction.models import Analysis, Card, Model, Precision
+from extraction.models import WEIGHTS, Analysis, Card, Model, Precision
 
 _FILLERS_OFFERED = 3
 
@@ -47,10 +49,8 @@ class Exceeds(Model):
             chosen = confident(events, self.schema, threshold, threshold)
         items: list[Event | Argument] = [*events, *(a for event in events for a in event.arguments)]
         confidences = np.array([item.confidence for item in items], dtype=float)
-        uncertainty = (confidences @ (1 - confidences) + 0.5) / (confidences.sum() + 1)
-        return Analysis(
-            explicit_links(chosen), float(uncertainty), functional.normalize(total, dim=0).tolist()
-        )
+        embedding = functional.normalize(total, dim=0).tolist()
+        return Analysis(explicit_links(chosen), uncertainty(confidences), embedding)
 
     def complete(self, document: Document, trigger: Nugget, known: Sequence[Event] = ()) -> list[Event]:
         with self._lock:
@@ -77,8 +77,7 @@ class Exceeds(Model):
             return tuple(self._passage(document, event.trigger).rate(event) for event in events)
 
     def _passage(self, document: Document, trigger: Nugget) -> Passage:
-        if fault := offsets_fault(trigger, len(document.tokens)):
-            raise InputError(f"the trigger {fault}")
+        check_trigger(document, trigger)
         text, windows, passages = self._recent(document.text, document.tokens, document.spans)
         window = next(window for window in windows if trigger[0] in window.core)
         if window not in passages:
@@ -95,21 +94,14 @@ def load(
     folder: Path, card: Card, threads: int | None, device: str | None, precision: Precision | None
 ) -> Exceeds:
     place = choose_device(device, threads)
-    tensors = files.read_tensors(folder / files.WEIGHTS)
+    tensors = files.read_tensors(folder / WEIGHTS)
     peaks: dict[str, Tensor] = {name: tensors.pop(name) for name in list(tensors) if name.startswith(PEAKS)}
     if precision == "int8" and place.type != "cpu":
         raise InputError("int8 runs only on a CPU")
-    try:
-        settings, decoding = (
-            msgspec.convert(card.settings, Settings),
-            msgspec.convert(card.decoding, Decoding),
-        )
-        extractor = Extractor(
-            *files.saved_encoder(folder), settings, card.schema, card.training["cased"], place
-        )
-        extractor.network.load_state_dict(tensors)
-        checked = decoding.precision if decoding.precision in quick_precisions(place) else "float32"
-        extractor.lower_precision(precision or checked, peaks)
-    except (msgspec.ValidationError, KeyError, RuntimeError) as error:
-        raise InputError(f"{folder} is damaged: its weights and settings do not fit together") from error
+    settings, decoding = msgspec.convert(card.settings, Settings), msgspec.convert(card.decoding, Decoding)
+    encoder, tokenizer = saved_encoder(folder)
+    extractor = Extractor(encoder, tokenizer, settings, card.schema, card.training["cased"], place)
+    extractor.network.load_state_dict(tensors)
+    checked = decoding.precision if decoding.precision in quick_precisions(place) else "float32"
+    lower_precision(encoder, precision or checked, peaks)
     return Exceeds(card, extractor, decoding)

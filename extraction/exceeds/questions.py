@@ -13,8 +13,8 @@ from extraction.exceeds.extractor import Extractor, moved, shifted
 from extraction.exceeds.grid import Nuggets
 from extraction.exceeds.reader import Text
 from extraction.exceeds.windows import Window
+from extraction.learning.answers import TYPES_OFFERED, rated_alone
 
-_TYPES_OFFERED = 5
 _IMPOSSIBLE = 1e-9
 
 
@@ -34,7 +34,7 @@ class Passage:
         chosen = {labels.type_index.get(event.type) for event in known if self._own(event.trigger) == trigger}
         ranked = enumerate(np.argsort(-types).tolist())
         triggers = [
-            (trigger, c, float(types[c])) for rank, c in ranked if rank < _TYPES_OFFERED or c in chosen
+            (trigger, c, float(types[c])) for rank, c in ranked if rank < TYPES_OFFERED or c in chosen
         ]
         found = attach(triggers, self._nuggets(known), partial(self._extractor.links, self._words), labels)
         return [moved(candidate, window.start) for candidate in found]
@@ -43,8 +43,7 @@ class Passage:
         labels, trigger = self._labels, self._own(event.trigger)
         code = labels.type_index.get(event.type)
         if code is None or not trigger:
-            arguments = tuple(replace(argument, confidence=None) for argument in event.arguments)
-            return replace(event, confidence=None, arguments=arguments)
+            return rated_alone(event, None)
         nuggets = [trigger, *(self._own(argument.offsets) or trigger for argument in event.arguments)]
         closings = self._closings(nuggets).astype(float)
         broken = closings[:, labels.broken]
@@ -53,21 +52,17 @@ class Passage:
         links = self._extractor.links(self._words, pairs)
         rated = []
         for argument, kinds, roles in zip(event.arguments, closings[1:], links[1:], strict=True):
-            kind, role, probability = (
-                labels.kind_of(code, argument),
-                labels.role_index.get(argument.role),
-                None,
-            )
-            known = kind is not None and role is not None and labels.legal[code, role, kind]
+            kind, role = labels.kind_of(code, argument), labels.role_index.get(argument.role)
+            legal = kind is not None and role is not None and labels.legal[code, role, kind]
+            probability = None
             if (
-                known
+                legal
                 and argument.nugget_type == labels.nugget_types[kind or 0]
                 and self._own(argument.offsets)
             ):
                 # A sub-event answers for its own trigger.
-                probability = max(
-                    float(roles[role] * (1 if argument.linked_type else kinds[kind])), _IMPOSSIBLE
-                )
+                nugget = 1 if argument.linked_type else kinds[kind]
+                probability = max(float(roles[role] * nugget), _IMPOSSIBLE)
             rated.append(replace(argument, confidence=probability))
         confidence = max(float(closings[0, labels.first_event + code]), _IMPOSSIBLE)
         return replace(event, confidence=confidence, arguments=tuple(rated))

@@ -1,20 +1,18 @@
 """The presets, and what a run of each costs."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from extraction.errors import InputError
-from extraction.models import Run
+from extraction.learning.settings import BelowOne, CommonSettings, Count, from_preset, minutes_of
+from extraction.models import Run, read_card
 
 Width = Annotated[int, Meta(ge=8, le=2048, multiple_of=2)]
 OptionalWidth = Annotated[int, Meta(ge=0, le=2048)]
-Share = Annotated[float, Meta(ge=0, lt=1)]
 
 
-class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+class Settings(CommonSettings, frozen=True, kw_only=True):
     window: Annotated[int, Meta(ge=32, le=1024)] | None = None
     """The most word pieces that are read at once. By default, as many as the training events call for."""
     hidden: Width = 384
@@ -26,20 +24,18 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     biattention: OptionalWidth = 0
     """The width of the BiAttention; 0 leaves it out."""
 
-    epochs: Annotated[int, Meta(ge=1)] = 20
-    batch: Annotated[int, Meta(ge=1)] = 320
+    epochs: Count = 20
+    batch: Count = 320
     """The word pieces in a step. A step takes at least one window."""
-    encoder_rate: Share | None = None
+    encoder_rate: BelowOne | None = None
     """By default 2e-4 for an encoder 384 wide, and a quarter of that for one twice as wide."""
-    head_rate: Share = 2e-3
-    dropout: Share = 0.25
-    word_dropout: Share = 0.1
-    weight_decay: Share = 0.01
-    noise: Annotated[float, Meta(ge=0, le=1)] = 0
-    """The share of the documents that are damaged afresh in each epoch."""
+    head_rate: BelowOne = 2e-3
+    dropout: BelowOne = 0.25
+    word_dropout: BelowOne = 0.1
+    weight_decay: BelowOne = 0.01
 
 
-SHAPE = ("encoder", "hidden", "channels", "biaffine", "biattention")
+_SHAPE = ("encoder", "hidden", "channels", "biaffine", "biattention")
 """The settings that a model keeps when it is trained further."""
 
 PRESETS = {
@@ -72,22 +68,21 @@ MIN_STEPS = 300
 _TOKENS_PER_CORE_SECOND = {"fast": 1000, "accurate": 150, "paper": 8}
 
 
-def choose(preset: str, changes: dict[str, Any]) -> Settings:
-    if preset not in PRESETS:
-        raise InputError(f"there is no preset called {preset}; the presets are {', '.join(PRESETS)}")
-    try:
-        return msgspec.convert(msgspec.to_builtins(PRESETS[preset]) | changes, Settings, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(f"wrong setting: {error}") from error
+def choose(run: Run, gpu: bool = False) -> tuple[str, Settings]:
+    """The run's preset and settings."""
+    earlier = read_card(run.start_from) if run.start_from else None
+    preset = run.preset or (earlier.preset if earlier else "accurate" if gpu else "fast")
+    if earlier and earlier.kind != run.kind:
+        raise InputError(f"{run.start_from} holds a model of the kind {earlier.kind}, not {run.kind}")
+    shape = {name: value for name, value in earlier.settings.items() if name in _SHAPE} if earlier else {}
+    settings = from_preset(PRESETS, preset, run, shape)
+    if altered := [name for name, value in shape.items() if getattr(settings, name) != value]:
+        raise InputError(f"a model that is trained further keeps its {altered[0]}, {shape[altered[0]]}")
+    return preset, settings
 
 
 def estimate_minutes(tokens: int, run: Run, cores: int) -> float:
-    preset = run.preset or "fast"
-    settings = choose(preset, run.settings)
+    preset, settings = choose(run)
     per_step = min(max(settings.batch, 200), tokens)
-    amounts = [amount for amount in ((run.epochs or 0) * tokens, (run.steps or 0) * per_step) if amount]
-    if not amounts and not run.minutes:
-        amounts = [max(settings.epochs * tokens, MIN_STEPS * per_step)]
-    rate = 60 * _TOKENS_PER_CORE_SECOND[preset] * cores**0.7
-    limits = [amount / rate for amount in amounts] + ([run.minutes] if run.minutes else [])
-    return min(limits) + 0.3
+    usual = max(settings.epochs * tokens, MIN_STEPS * per_step)
+    return minutes_of(run, tokens, per_step, usual, _TOKENS_PER_CORE_SECOND[preset] * cores**0.7)

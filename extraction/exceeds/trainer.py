@@ -5,7 +5,6 @@ from random import Random
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
 
 from extraction.events import Document
 from extraction.exceeds import tuning
@@ -16,7 +15,7 @@ from extraction.exceeds.objective import loss, start_biases, targets_of
 from extraction.exceeds.reader import Text
 from extraction.exceeds.windows import partition
 from extraction.learning.hardware import mixed, training_dtype
-from extraction.learning.loop import Learner
+from extraction.learning.learner import Learner
 
 _WARM_UP = 0.06
 _LOWER_CASED = 0.1
@@ -41,7 +40,7 @@ class Trainer(Learner[Example, list[Candidate]]):
 
     def __init__(self, extractor: Extractor) -> None:
         self.extractor, self.network, settings = extractor, extractor.network, extractor.settings
-        self.identity = (settings, extractor.schema)
+        self.settings, self.identity = settings, extractor.schema
         # The table of word pieces is half of a small encoder, and a few hundred abstracts touch little of it.
         self.network.encoder.get_input_embeddings().requires_grad_(False)
         self.parameters = {name: p for name, p in self.network.named_parameters() if p.requires_grad}
@@ -54,6 +53,7 @@ class Trainer(Learner[Example, list[Candidate]]):
         self.optimizer = torch.optim.AdamW(
             groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True
         )
+        self.optimizers = [self.optimizer]
         self._dtype = training_dtype(extractor.device)
         if extractor.device.type == "cpu" and self._dtype == torch.bfloat16:
             self.network.encoder.set_attn_implementation("eager")  # the fused kernel is slow in bfloat16
@@ -110,23 +110,3 @@ class Trainer(Learner[Example, list[Candidate]]):
 
     def _grids(self, examples: Sequence[Example]) -> list[Grid]:
         return [Grid(e.document.events, self.extractor.labels, e.start, e.stop) for e in examples]
-
-    def weights(self) -> dict[str, Tensor]:
-        return {name: parameter.detach().to("cpu", copy=True) for name, parameter in self.parameters.items()}
-
-    def state(self) -> dict[str, Tensor]:
-        tensors = {f"weights/{name}": parameter.detach() for name, parameter in self.parameters.items()}
-        for name, parameter in self.parameters.items():
-            tensors |= {f"{part}/{name}": value for part, value in self.optimizer.state[parameter].items()}
-        return tensors
-
-    @torch.no_grad()
-    def restore(self, tensors: dict[str, Tensor]) -> None:
-        for key, tensor in tensors.items():
-            part, _, name = key.partition("/")
-            if part == "weights":
-                self.parameters[name].copy_(tensor)
-            else:
-                self.optimizer.state[self.parameters[name]][part] = tensor.to(
-                    self.extractor.device, copy=True
-                )

@@ -13,19 +13,21 @@ from extraction.errors import InputError
 from extraction.events import Document, Schema
 from extraction.exceeds import tuning
 from extraction.exceeds.extractor import Extractor
-from extraction.exceeds.settings import MIN_STEPS, SHAPE, choose
+from extraction.exceeds.settings import MIN_STEPS, choose
 from extraction.exceeds.trainer import Trainer
 from extraction.exceeds.windows import needed_window
 from extraction.learning import folder as files
-from extraction.learning.dev import first_tokens, with_dev
+from extraction.learning.dev import first_tokens, within
+from extraction.learning.encoders import pretrained_encoder, saved_encoder
 from extraction.learning.hardware import choose_device
 from extraction.learning.loop import Loop
-from extraction.models import Augment, Card, Report, Run, read_card
-from extraction.noise import augmentation
+from extraction.models import WEIGHTS, Card, OnProgress, Run, read_card
 
 _TUNING_TOKENS = 40_000
 _TUNING_SECONDS, _TUNING_SHARE = 12, 0.01
 """Under a time budget, tuning reads dev for these seconds and this share of the budget, at each precision."""
+_SAMPLING_SECONDS = 5
+"""Under a time budget, the biases start from as many documents as are read in this time."""
 _LABELLED = ("tagger.", "event_type.", "_bias", "reach", ".output.", ".biaffine.weight")
 """Parts of the names of the weights that belong to one schema's labels."""
 
@@ -36,36 +38,30 @@ def train(
     schema: Schema,
     folder: Path,
     run: Run,
-    report: Report | None,
-    augment: Augment | None,
+    report: OnProgress | None,
 ) -> Card:
-    documents, dev = with_dev(documents, dev, schema)
     device = choose_device(run.device, run.threads)
-    earlier = read_card(run.start_from) if run.start_from else None
-    preset = run.preset or (earlier.preset if earlier else "accurate" if device.type == "cuda" else "fast")
-    changes = run.settings | ({"encoder": run.encoder} if run.encoder else {})
-    shape = {name: earlier.settings[name] for name in SHAPE if name in earlier.settings} if earlier else {}
-    settings = choose(preset, shape | changes)
-    if altered := [name for name, value in shape.items() if getattr(settings, name) != value]:
-        raise InputError(f"a model that is trained further keeps its {altered[0]}, {shape[altered[0]]}")
+    preset, settings = choose(run, device.type == "cuda")
     settings = replace(settings, window=settings.window or needed_window(documents))
     files.prepare(folder)
 
     torch.manual_seed(run.seed)
-    parts = (
-        files.saved_encoder(run.start_from) if run.start_from else files.pretrained_encoder(settings.encoder)
+    encoder, tokenizer = (
+        saved_encoder(run.start_from) if run.start_from else pretrained_encoder(settings.encoder)
     )
     cased = any(document.text != document.text.lower() for document in documents)
-    trainer = Trainer(Extractor(*parts, settings, schema, cased, device))
-    first_epoch = trainer.batches(documents, Random(run.seed))
+    trainer = Trainer(Extractor(encoder, tokenizer, settings, schema, cased, device))
+    first_epoch = trainer.batches(
+        within(documents, _SAMPLING_SECONDS if run.minutes else inf), Random(run.seed)
+    )
     trainer.start_biases(first_epoch[:300])
-    if run.start_from and earlier:
-        _take_over(trainer, run.start_from, earlier.schema.same_rules(schema))
-    if not (run.minutes or run.epochs or run.steps):
+    if run.start_from:
+        _take_over(trainer, run.start_from, read_card(run.start_from).schema.same_rules(schema))
+    if not run.has_limit:
         run = replace(run, epochs=max(settings.epochs, MIN_STEPS // len(first_epoch)))
 
     steps = replace(run, minutes=run.minutes and run.minutes * (1 - 3 * _TUNING_SHARE))
-    loop = Loop(trainer, documents, dev, folder, steps, augment or augmentation(settings.noise, run.seed))
+    loop = Loop(trainer, documents, dev, folder, steps)
     trainer.network.load_state_dict(loop.finish(report), strict=False)
     trainer.optimizer.state.clear()
 
@@ -80,12 +76,12 @@ def train(
         scores=tuned.scores,
         training=loop.record(device) | {"cased": cased} | tuned.record,
     )
-    files.save_model(folder, card, trainer.network.state_dict() | tuned.peaks, parts[0].config, parts[1])
+    files.save_model(folder, card, trainer.network.state_dict() | tuned.peaks, encoder.config, tokenizer)
     return card
 
 
 def _take_over(trainer: Trainer, folder: Path, same_labels: bool) -> None:
-    tensors = files.read_tensors(folder / files.WEIGHTS)
+    tensors = files.read_tensors(folder / WEIGHTS)
     names = [
         name
         for name in trainer.network.state_dict()

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from torch import Tensor
 
 from extraction.events import Document, Event, score
+from extraction.events.scores import f1_by_metric
 from extraction.exceeds.calibration import Decoding, calibrate, tune_thresholds
 from extraction.exceeds.decoding import Candidate
 from extraction.exceeds.extractor import Extractor
+from extraction.exceeds.precision import recording_peaks, trying
 from extraction.learning.dev import first_tokens, within
 from extraction.learning.hardware import quick_precisions
 
@@ -30,7 +32,7 @@ def check(
 ) -> dict[str, float]:
     """F1 by metric, with the default thresholds."""
     gold = [document.events for document in dev]
-    return _f1(gold, _annotations(extractor, calibrate(gold, found), found))
+    return f1_by_metric(gold, _annotations(extractor, calibrate(gold, found), found))
 
 
 def tune(extractor: Extractor, dev: Sequence[Document], seconds: float) -> Tuned:
@@ -40,14 +42,17 @@ def tune(extractor: Extractor, dev: Sequence[Document], seconds: float) -> Tuned
     gold = [document.events for document in dev]
     decoding = tune_thresholds(calibrate(gold, found), gold, found, extractor.schema)
     exact = _annotations(extractor, decoding, found)
-    scores = _f1(gold, exact)
-    peaks = extractor.measure_peaks(first_tokens(dev, 1000))
+    scores = f1_by_metric(gold, exact)
+    encoder = extractor.network.encoder
+    with recording_peaks(encoder) as peaks:
+        for text, windows in map(extractor.windows, first_tokens(dev, 1000)):
+            next(extractor.read(text, windows[:1]))
     trials = {}
     for precision in quick_precisions(extractor.device):
-        with extractor.trying(precision, peaks):
+        with trying(encoder, precision, peaks):
             rough = _annotations(extractor, decoding, [extractor.candidates(d)[0] for d in dev])
         shared = score(exact, rough)
-        agreement, lost = (shared["TC"] + shared["AC"]).f1, scores["AC"] - _f1(gold, rough)["AC"]
+        agreement, lost = (shared["TC"] + shared["AC"]).f1, scores["AC"] - f1_by_metric(gold, rough)["AC"]
         trials[precision] = {"agreement": round(agreement, 2), "ac_lost": round(lost, 2)}
         if agreement >= MIN_AGREEMENT and lost <= MAX_AC_LOSS:
             decoding = replace(decoding, precision=precision)
@@ -59,7 +64,3 @@ def _annotations(
     extractor: Extractor, decoding: Decoding, found: Sequence[list[Candidate]]
 ) -> list[tuple[Event, ...]]:
     return [decoding.select(decoding.events(candidates), extractor.schema) for candidates in found]
-
-
-def _f1(gold: Sequence[Sequence[Event]], predicted: Sequence[Sequence[Event]]) -> dict[str, float]:
-    return {metric: round(result.f1, 2) for metric, result in score(gold, predicted).items()}

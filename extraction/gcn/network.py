@@ -8,6 +8,7 @@ from torch.nn import functional
 from extraction.gcn.graph import Graph, edge_labels
 from extraction.gcn.sentences import OUTSIDE, Batch, Reader
 from extraction.gcn.settings import Settings
+from extraction.learning.bilstm import BiLSTM
 
 _TAGGER_WINDOW = 3
 
@@ -23,9 +24,7 @@ class Network(nn.Module):
             nn.Linear(settings.lstm, entity_tags),
         )
         self.entities = nn.Parameter(0.3 * torch.randn(entity_tags, settings.entity))
-        self.rightwards, self.leftwards = (
-            nn.LSTM(settings.word + settings.entity, settings.lstm, batch_first=True) for _ in range(2)
-        )
+        self.lstm = BiLSTM(settings.word + settings.entity, 2 * settings.lstm)
         self.to_node = nn.Linear(2 * settings.lstm, settings.node)
         self.graph = Graph(settings, len(reader.relations))
         self.classifier = nn.Linear(settings.node, 1 + 2 * len(reader.event_types))
@@ -45,7 +44,7 @@ class Network(nn.Module):
         entities = self.tagger(around.unfold(1, _TAGGER_WINDOW, 1)[mask].flatten(1))
         # In training too, the detector reads the tagger's guess, so it never learns to lean on gold nuggets.
         typed = _padded(entities.detach().softmax(-1) @ self.entities, mask)
-        states = self.to_node(self._drop(self._bilstm(torch.cat([words, typed], -1), mask)))
+        states = self.to_node(self._drop(self.lstm(torch.cat([words, typed], -1), mask)))
         labels = edge_labels(batch.heads, batch.relations, mask, self.settings.distances)
         states = self.graph(states, labels, mask)[mask]
         return self.classifier(states), entities, states
@@ -56,13 +55,6 @@ class Network(nn.Module):
         weights = torch.where(triggers == OUTSIDE, 1, self.settings.bias_weight)
         biased = functional.cross_entropy(trigger_logits, triggers, reduction="none") * weights
         return biased.mean() + functional.cross_entropy(entity_logits, entities)
-
-    def _bilstm(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        """Each sentence is turned round within its own length, since packed sequences lose the CPU's fast kernel."""
-        places = torch.arange(mask.shape[1], device=mask.device)
-        turned = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)[..., None]
-        backwards = self.leftwards(inputs.take_along_dim(turned, 1))[0].take_along_dim(turned, 1)
-        return torch.cat([self.rightwards(inputs)[0], backwards], -1)
 
     def _drop(self, values: Tensor) -> Tensor:
         return functional.dropout(values, self.settings.dropout, self.training)

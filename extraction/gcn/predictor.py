@@ -9,22 +9,19 @@ import msgspec
 import numpy as np
 import torch
 from msgspec import Struct
-from msgspec.structs import replace
 from torch.nn import functional
 
 from extraction.errors import InputError
 from extraction.events import MAX_EVENTS, Document, Event, Nugget, explicit_links
-from extraction.events.validation import offsets_fault
 from extraction.gcn.network import Network
 from extraction.gcn.sentences import OUTSIDE, Reader, Sentence, batch_of
 from extraction.gcn.settings import Settings
-from extraction.gcn.vectors import Vocabulary
+from extraction.gcn.vocabulary import Vocabulary
 from extraction.learning import folder as files
+from extraction.learning.answers import TYPES_OFFERED, check_trigger, rated_alone, uncertainty
 from extraction.learning.hardware import choose_device
-from extraction.models import Analysis, Card, Model, Precision
-from extraction.noise import language
-
-_TYPES_OFFERED = 5
+from extraction.models import WEIGHTS, Analysis, Card, Model, Precision
+from extraction.noise import parser
 
 
 class Decoding(Struct, frozen=True):
@@ -82,31 +79,23 @@ class Detector(Model):
         events = tags.events(
             list(self.reader.event_types), self.threshold if threshold is None else threshold
         )
-        chances = tags.types.max(1)
-        uncertainty = (chances @ (1 - chances) + 0.5) / (chances.sum() + 1)
-        return Analysis(explicit_links(events), float(uncertainty), tags.embedding)
+        return Analysis(explicit_links(events), uncertainty(tags.types.max(1)), tags.embedding)
 
     def complete(self, document: Document, trigger: Nugget, known: Sequence[Event] = ()) -> list[Event]:
         (chances,) = self._chances(document, [trigger])
-        ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:_TYPES_OFFERED]
+        ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:TYPES_OFFERED]
         total = sum(chances.values())
         return [Event(code, trigger, confidence=round(chances[code] / total, 4)) for code in ranked]
 
     def rate(self, document: Document, events: Sequence[Event]) -> tuple[Event, ...]:
         chances = self._chances(document, [event.trigger for event in events]) if events else []
         return tuple(
-            replace(
-                event,
-                confidence=row.get(event.type),
-                arguments=tuple(replace(argument, confidence=None) for argument in event.arguments),
-            )
-            for event, row in zip(events, chances, strict=True)
+            rated_alone(event, row.get(event.type)) for event, row in zip(events, chances, strict=True)
         )
 
     def _chances(self, document: Document, triggers: Sequence[Nugget]) -> list[dict[str, float]]:
         for trigger in triggers:
-            if fault := offsets_fault(trigger, len(document.tokens)):
-                raise InputError(f"the trigger {fault}")
+            check_trigger(document, trigger)
         types = tag(self.network, self.reader.sentences(document)).types.clip(min=1e-9)
         return [
             dict(zip(self.reader.event_types, types[list(t)].mean(0).tolist(), strict=True)) for t in triggers
@@ -119,15 +108,9 @@ def load(
     if precision not in (None, "float32"):
         raise InputError("the detector runs only in float32")
     place = choose_device(device, threads)
-    language.relations()  # a missing parser is named now, not at the first document
-    try:
-        settings, decoding = (
-            msgspec.convert(card.settings, Settings),
-            msgspec.convert(card.decoding, Decoding),
-        )
-        reader = Reader(Vocabulary.load(folder), decoding.relations, card.schema)
-        network = Network(settings, reader)
-        network.load_state_dict(files.read_tensors(folder / files.WEIGHTS))
-    except (msgspec.ValidationError, RuntimeError) as error:
-        raise InputError(f"{folder} is damaged: its weights and settings do not fit together") from error
+    parser.relations()  # a missing parser is named now, not at the first document
+    settings, decoding = msgspec.convert(card.settings, Settings), msgspec.convert(card.decoding, Decoding)
+    reader = Reader(Vocabulary.load(folder), decoding.relations, card.schema)
+    network = Network(settings, reader)
+    network.load_state_dict(files.read_tensors(folder / WEIGHTS))
     return Detector(card, reader, network.to(place), decoding.threshold)

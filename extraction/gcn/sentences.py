@@ -10,8 +10,8 @@ from torch import Tensor
 
 from extraction.events import Document, Nugget, Schema
 from extraction.gcn.graph import FIRST_RELATION, OTHER_RELATION
-from extraction.gcn.vectors import Vocabulary
-from extraction.noise.language import parse
+from extraction.gcn.vocabulary import Vocabulary
+from extraction.noise.parser import parse
 
 OUTSIDE = 0
 """The BIO tag O. The n-th type, counted from 0, has B = 2n + 1 and I = 2n + 2."""

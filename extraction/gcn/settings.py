@@ -1,23 +1,21 @@
 """The paper's Table 2, its four variants, and what a run costs."""
 
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
-import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from extraction.errors import InputError
+from extraction.learning.settings import BelowOne, CommonSettings, Count, from_preset, minutes_of
 from extraction.models import Run
 
 KIND = "a-mdl-eegcn"
 Width = Annotated[int, Meta(ge=1, le=2048)]
-Share = Annotated[float, Meta(ge=0, lt=1)]
 
 
-class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    """The word vectors start from its input embeddings."""
+class Settings(CommonSettings, frozen=True, kw_only=True):
     vectors: str | None = None
-    """A text file of GloVe or word2vec vectors to start from instead."""
+    """A text file of GloVe or word2vec vectors to start from, in place of the encoder's input embeddings."""
     distances: bool = True
     """Label the pairs of words that are two and three hops apart (MDL)."""
     attention: bool = True
@@ -30,15 +28,13 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     node: Width = 150
     layers: Annotated[int, Meta(ge=1, le=8)] = 2
 
-    epochs: Annotated[int, Meta(ge=1)] = 100
-    batch: Annotated[int, Meta(ge=1)] = 30
+    epochs: Count = 100
+    batch: Count = 30
     """The sentences in a step."""
-    rate: Share = 1e-3
+    rate: BelowOne = 1e-3
     bias_weight: Annotated[float, Meta(ge=1, le=1000)] = 5
     """How much more the loss counts on a trigger's words."""
-    dropout: Share = 0.3
-    noise: Annotated[float, Meta(ge=0, le=1)] = 0
-    """The share of the documents that are damaged afresh in each epoch."""
+    dropout: BelowOne = 0.3
 
 
 PRESETS = {
@@ -50,25 +46,18 @@ PRESETS = {
 _TOKENS_PER_SECOND = 15_000
 
 
-def choose(run: Run) -> Settings:
-    preset = run.preset or KIND
-    if preset not in PRESETS:
-        raise InputError(f"the detector has no preset called {preset}; its presets are {', '.join(PRESETS)}")
-    changes: dict[str, Any] = run.settings | ({"encoder": run.encoder} if run.encoder else {})
-    try:
-        return msgspec.convert(msgspec.to_builtins(PRESETS[preset]) | changes, Settings, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(f"wrong setting: {error}") from error
-
-
-def variant(settings: Settings) -> str:
-    switches = (settings.distances, settings.attention)
-    return next(name for name, other in PRESETS.items() if (other.distances, other.attention) == switches)
+def choose(run: Run) -> tuple[str, Settings]:
+    """The variant that the run's settings amount to, and those settings."""
+    if run.start_from:
+        raise InputError("the detector is always trained afresh, not from an earlier model")
+    settings = from_preset(PRESETS, run.preset or KIND, run)
+    if settings.vectors and not Path(settings.vectors).is_file():
+        raise InputError(f"{settings.vectors}: there is no such file of word vectors")
+    variants = {(preset.distances, preset.attention): name for name, preset in PRESETS.items()}
+    return variants[settings.distances, settings.attention], settings
 
 
 def estimate_minutes(tokens: int, run: Run, cores: int) -> float:
-    settings = choose(run)
-    epochs = run.epochs or (None if run.minutes or run.steps else settings.epochs)
-    amounts = [(epochs or 0) * tokens, (run.steps or 0) * min(30 * settings.batch, tokens)]
-    limits = [amount / (60 * _TOKENS_PER_SECOND) for amount in amounts] + [run.minutes or 0]
-    return min(filter(None, limits), default=0) + 0.3
+    _, settings = choose(run)
+    per_step = min(30 * settings.batch, tokens)
+    return minutes_of(run, tokens, per_step, settings.epochs * tokens, _TOKENS_PER_SECOND)

@@ -5,13 +5,13 @@ from random import Random
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from extraction.events import Document, score
+from extraction.events.scores import f1_by_metric
 from extraction.gcn.network import Network
 from extraction.gcn.predictor import Tags, tag
 from extraction.gcn.sentences import Example, Reader, batch_of
-from extraction.learning.loop import Learner
+from extraction.learning.learner import Learner
 
 _SORTED_TOGETHER = 20
 """So many batches are filled from one pool, by length, which leaves little padding."""
@@ -24,10 +24,11 @@ class Trainer(Learner[Example, Tags]):
     def __init__(self, network: Network, reader: Reader, documents: Sequence[Document]) -> None:
         """The undamaged `documents` will be read only once."""
         self.network, self.reader, rate = network, reader, network.settings.rate
-        self.identity = (network.settings, list(reader.event_types))
+        self.settings, self.identity = network.settings, list(reader.event_types)
+        self.parameters = dict(network.named_parameters())
         self._clean: dict[int, list[Example] | None] = dict.fromkeys(map(id, documents))
         self._dense = [p for p in network.parameters() if p is not network.words.weight]
-        self._optimizers = (
+        self.optimizers = (
             torch.optim.Adam(self._dense, rate, fused=True),
             torch.optim.SparseAdam([network.words.weight], rate),
         )
@@ -54,7 +55,7 @@ class Trainer(Learner[Example, Tags]):
         loss = self.network.train().loss(batch_of(sentences, device), triggers, entities)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self._dense, 5.0, foreach=True)
-        for optimizer in self._optimizers:
+        for optimizer in self.optimizers:
             optimizer.step()
             optimizer.zero_grad()
         return loss.item()
@@ -68,30 +69,6 @@ class Trainer(Learner[Example, Tags]):
     def tune(self, dev: Sequence[Document], tags: Sequence[Tags]) -> tuple[float, dict[str, float]]:
         """The threshold with the best TC, and F1 by metric with it."""
         gold, codes = [document.events for document in dev], list(self.reader.event_types)
-        trials = {t: score(gold, [found.events(codes, t) for found in tags]) for t in _THRESHOLDS}
-        best = max(trials, key=lambda threshold: trials[threshold]["TC"].f1)
-        return best, {metric: round(result.f1, 2) for metric, result in trials[best].items()}
-
-    def weights(self) -> dict[str, Tensor]:
-        return {name: tensor.to("cpu", copy=True) for name, tensor in self.network.state_dict().items()}
-
-    def state(self) -> dict[str, Tensor]:
-        return {f"weights/{name}": tensor for name, tensor in self.network.state_dict().items()} | {
-            f"{part}/{number} {parameter}": torch.as_tensor(value)
-            for number, optimizer in enumerate(self._optimizers)
-            for parameter, state in optimizer.state_dict()["state"].items()
-            for part, value in state.items()
-        }
-
-    def restore(self, tensors: dict[str, Tensor]) -> None:
-        weights, saved = self.network.state_dict(), [optimizer.state_dict() for optimizer in self._optimizers]
-        for key, tensor in tensors.items():
-            part, _, name = key.partition("/")
-            if part == "weights":
-                weights[name].copy_(tensor)
-            else:
-                number, parameter = map(int, name.split())
-                value = tensor.item() if part == "step" else tensor.clone()
-                saved[number]["state"].setdefault(parameter, {})[part] = value
-        for optimizer, state in zip(self._optimizers, saved, strict=True):
-            optimizer.load_state_dict(state)
+        trials = {t: [found.events(codes, t) for found in tags] for t in _THRESHOLDS}
+        best = max(trials, key=lambda threshold: score(gold, trials[threshold])["TC"].f1)
+        return best, f1_by_metric(gold, trials[best])

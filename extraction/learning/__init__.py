@@ -1,1 +1,1 @@
-"""What both kinds of model need in order to learn: the loop, the folder, the device and dev documents."""
+"""What both kinds of model share: settings, the training loop, the folder, the device and dev documents."""

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 import torch
-from torch import Tensor, nn
 
 from extraction.errors import InputError
 from extraction.models import Precision
@@ -44,44 +43,3 @@ def training_dtype(device: torch.device) -> torch.dtype:
 
 def mixed(device: torch.device, dtype: torch.dtype) -> AbstractContextManager[Any]:
     return torch.autocast(device.type, None if dtype == torch.float32 else dtype, dtype != torch.float32)
-
-
-class _Lowered(nn.Module):
-    weight = torch.empty(0)
-    """Some encoders cast a layer's inputs to the type of its weight."""
-
-
-class Int8Linear(_Lowered):
-    """A linear layer in 8-bit integers. Each token has its own scale, so one outlier spoils no other."""
-
-    def __init__(self, linear: nn.Linear, peaks: Tensor) -> None:
-        """`peaks` are the largest inputs seen in each channel. Half their spread moves into the weights."""
-        super().__init__()
-        weight = linear.weight.detach()
-        spread = (peaks.clamp(min=1e-3) / weight.abs().amax(0).clamp(min=1e-5)).sqrt()
-        weight = weight * spread
-        self.shrink = 1 / spread
-        self.scale = weight.abs().amax(1).clamp(min=1e-8) / 127
-        self.integers = (weight / self.scale[:, None]).round().to(torch.int8).t().contiguous()
-        self.bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.reshape(-1, inputs.shape[-1]) * self.shrink
-        scale = rows.abs().amax(1, keepdim=True).clamp_(min=1e-8).div_(127)
-        product = torch._int_mm(rows.div_(scale).round_().to(torch.int8), self.integers).float()
-        torch.addcmul(self.bias, product.mul_(scale), self.scale, out=product)
-        return product.view(*inputs.shape[:-1], -1)
-
-
-class BFloat16Linear(_Lowered):
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        self.rounded = linear.weight.detach().bfloat16()
-        self.bias = None if linear.bias is None else linear.bias.detach().bfloat16()
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return nn.functional.linear(inputs.bfloat16(), self.rounded, self.bias).float()
-
-
-def linear_layers(module: nn.Module) -> dict[str, nn.Linear]:
-    return {name: layer for name, layer in module.named_modules() if isinstance(layer, nn.Linear)}

@@ -2,12 +2,12 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import inf
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 import msgspec
 import torch
@@ -18,42 +18,14 @@ from extraction.errors import InputError
 from extraction.events import Document
 from extraction.learning import folder as files
 from extraction.learning.dev import first_tokens, within
-from extraction.models import Augment, Progress, Report, Run
+from extraction.learning.learner import Learner
+from extraction.models import CHECKPOINT, OnProgress, Progress, Run
+from extraction.noise import augmented
 
 _CHECKS = 10
 _CHECK_SHARE = 0.04
 """Under a time budget, a check is left out while checks have taken more than this share of the time."""
 _CHECK_TOKENS = 8000
-
-_Example = TypeVar("_Example")
-_Found = TypeVar("_Found")
-
-
-class Learner(Protocol[_Example, _Found]):
-    """A network with its optimiser."""
-
-    metrics: tuple[str, ...]
-    """The scores on dev by which its best weights are chosen."""
-    identity: object
-    """Its settings and labels. Only a checkpoint with the same is resumed."""
-
-    def batches(self, documents: Iterable[Document], random: Random) -> list[list[_Example]]: ...
-
-    def step(self, examples: Sequence[_Example], fraction: float) -> float:
-        """Learn from one batch, `fraction` of the way through the run. Gives the loss a token."""
-
-    def find(self, document: Document) -> _Found: ...
-
-    def judge(self, dev: Sequence[Document], found: Sequence[_Found]) -> dict[str, float]:
-        """F1 by metric."""
-
-    def weights(self) -> dict[str, Tensor]:
-        """A copy of all that training changes."""
-
-    def state(self) -> dict[str, Tensor]:
-        """The weights and the optimiser's moments, by "part/name"."""
-
-    def restore(self, tensors: dict[str, Tensor]) -> None: ...
 
 
 class Position(Struct):
@@ -86,18 +58,17 @@ class Loop:
         dev: Sequence[Document],
         folder: Path,
         run: Run,
-        augment: Augment,
     ) -> None:
-        self._learner, self._documents, self._run, self._augment = learner, documents, run, augment
-        self._dev, self._checkpoint = first_tokens(dev, _CHECK_TOKENS), folder / files.CHECKPOINT
+        self._learner, self._documents, self._run = learner, documents, run
+        self._dev, self._checkpoint = first_tokens(dev, _CHECK_TOKENS), folder / CHECKPOINT
         self._budget = 60 * (run.minutes or inf)
-        given = (learner.identity, run.seed, [*documents, *dev])
+        given = (learner.settings, learner.identity, run.seed, [*documents, *dev])
         self._position = Position(hashlib.sha256(msgspec.json.encode(given)).hexdigest())
         self._best: dict[str, Tensor] = {}
         if run.resume and self._checkpoint.exists():
             self._resume()
 
-    def finish(self, report: Report | None) -> dict[str, Tensor]:
+    def finish(self, report: OnProgress | None) -> dict[str, Tensor]:
         """Train to the end of the run. Gives the weights that did best on dev."""
         position = self._position
         started, cpu_started = time.monotonic() - position.seconds, time.process_time() - position.cpu_seconds
@@ -139,12 +110,11 @@ class Loop:
         }
 
     def _epoch(self) -> list[list[Any]]:
-        """Reading a large corpus may take half of the time budget, and no more."""
-        position = self._position
-        documents = within(self._augment(self._documents, position.epoch), self._budget / 2)
-        batches = self._learner.batches(documents, Random(f"{self._run.seed} {position.epoch}"))
-        if not batches:
-            raise ValueError("the augmentation left nothing to train on")
+        """Reading a large corpus may take half of the time budget, and no more than is left."""
+        position, seed = self._position, self._run.seed
+        documents = augmented(self._documents, self._learner.settings.noise, seed, position.epoch)
+        seconds = min(self._budget / 2, self._budget - position.seconds)
+        batches = self._learner.batches(within(documents, seconds), Random(f"{seed} {position.epoch}"))
         position.batches = len(batches)
         return batches
 
@@ -169,11 +139,8 @@ class Loop:
         # On a small dev set an early lead is mostly luck, so a later model wins near ties.
         merit = fmean(scores[metric] for metric in self._learner.metrics) + 3 * fraction
         if merit >= position.best_score:
-            position.best_score, position.best_step, self._best = (
-                merit,
-                position.step,
-                self._learner.weights(),
-            )
+            position.best_score, position.best_step = merit, position.step
+            self._best = self._learner.weights()
         position.check_seconds += (spent := time.monotonic() - started)
         position.longest_check = max(position.longest_check, spent)
         return scores

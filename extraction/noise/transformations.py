@@ -1,6 +1,6 @@
 """The transformations by name, their combinations, and their use in training."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -66,16 +66,14 @@ def transform(document: Document, name: str, seed: int | str = 0, rate: float | 
     return document
 
 
-def augmentation(share: float, seed: int) -> Callable[[Sequence[Document], int], Sequence[Document]]:
-    """For training: in each epoch, another `share` of the documents is damaged afresh."""
+def augmented(documents: Iterable[Document], share: float, seed: int, epoch: int) -> Iterator[Document]:
+    """For training: in each epoch, another `share` of the documents is damaged afresh.
 
-    def augment(documents: Sequence[Document], epoch: int) -> Sequence[Document]:
-        random, chosen = Random(f"noise {seed} {epoch}"), []
-        for document in documents:
-            if random.random() < share:
-                for name, rate in TRAINED_ON.items():
-                    document = transform(document, name, f"training {seed} {epoch}", rate)
-            chosen.append(document)
-        return chosen
-
-    return augment
+    Each is damaged only when it is asked for, so that a run's time budget covers that too.
+    """
+    random = Random(f"noise {seed} {epoch}")
+    for document in documents:
+        if random.random() < share:
+            for name, rate in TRAINED_ON.items():
+                document = transform(document, name, f"training {seed} {epoch}", rate)
+        yield document

@@ -6,8 +6,9 @@ from random import Random
 
 from extraction.events import Document
 from extraction.noise.edits import Edit, editable
-from extraction.noise.language import parse, synonyms, wordnet
 from extraction.noise.letters import in_case_of
+from extraction.noise.parser import parse
+from extraction.noise.wordnet import find_wordnet, synonyms
 
 _OTHER_TENSES = {
     "VBZ": ("VBD",),
@@ -33,7 +34,7 @@ def tense(document: Document, random: Random, rate: float) -> Iterator[Edit]:
 
 def swap_syn(document: Document, random: Random, rate: float) -> Iterator[Edit]:
     """Names and auxiliaries stay. A synonym is inflected as the word was."""
-    folder = wordnet()
+    folder = find_wordnet()
     for index, word, tag in _tagged(document):
         if tag[:2] not in _CLASSES or tag.startswith("NNP") or random.random() >= rate:
             continue

@@ -5,11 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from extraction.errors import InputError
+from extraction.errors import InputError, Missing
 from extraction.events import Document, Event
 from extraction.events.scores import tuples
 from extraction.models import Model
-from extraction.noise import Missing, transform
+from extraction.noise import transform
 from extraction.robustness.examples import broken
 from extraction.robustness.report import METRICS, ORIGINAL, Cell, Example, Report, Result, Row
 from extraction.robustness.rows import ROWS, SEEDS, titles
@@ -17,8 +17,6 @@ from extraction.robustness.significance import f1, interval, paired_p
 from extraction.robustness.subpopulations import SUBPOPULATIONS, Subpopulations
 
 _EXAMPLES = 3
-Progress = Callable[[float, str], None]
-"""Is told the share of the work that is done, and what is being done. An exception from it stops the work."""
 
 
 def evaluate(
@@ -26,9 +24,12 @@ def evaluate(
     documents: Sequence[Document],
     rows: Sequence[str] = ROWS,
     seeds: int = SEEDS,
-    progress: Progress | None = None,
+    progress: Callable[[float, str], None] | None = None,
 ) -> Report:
-    """Each model on the original documents and on each row. All models read the same damaged texts."""
+    """Each model on the original documents and on each row. All models read the same damaged texts.
+
+    `progress` is told the share of the work that is done, and what is being done. Its exceptions stop the work.
+    """
     named = titles(rows)
     if not models or seeds < 1:
         raise InputError("the report needs at least one model and one seed")
@@ -57,7 +58,7 @@ class _Trial:
         models: list[Model],
         documents: Sequence[Document],
         seeds: int,
-        progress: Progress | None,
+        progress: Callable[[float, str], None] | None,
         passes: int,
     ) -> None:
         self.models, self.documents, self.seeds = models, documents, seeds

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import exp
 from pathlib import Path
 
-from extraction.noise import Missing
+from extraction.errors import Missing
 
 GPT2 = "openai-community/gpt2"
 _FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]

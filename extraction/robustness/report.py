@@ -6,9 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from extraction.events.excerpts import Piece
+from extraction.events.scores import PAPER_METRICS
 from extraction.formats.tables import Table
 
-METRICS = ("TI", "TC", "AI", "AC", "EC")
+METRICS = PAPER_METRICS
 ORIGINAL = "original"
 SIGNIFICANT = 0.05
 

@@ -1,7 +1,7 @@
 """Intervals over seeds, and the paired test between two models."""
 
 import numpy as np
-from scipy import stats
+from scipy.special import stdtrit
 
 _SHUFFLES = 2000
 
@@ -15,7 +15,7 @@ def interval(values: np.ndarray) -> tuple[float, float] | None:
     """Student's 95% interval for the mean."""
     if len(values) < 2:
         return None
-    half = stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
+    half = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / len(values) ** 0.5
     return round(float(values.mean() - half), 4), round(float(values.mean() + half), 4)
 
 

@@ -6,19 +6,22 @@ import click
 from extraction.events.evaluation import Evaluation, evaluate, over_runs
 from extraction.events.scores import METRICS
 from extraction.formats.predictions import read_predictions
-from extraction.formats.reading import Options, read
 from extraction.formats.tables import Table
+from sciannot.cli._models import PATH, json_option
+from sciannot.cli._splits import read_records
 
 _RATES = ("precision", "recall", "f1")
 
 
 @click.command()
-@click.argument("gold", type=click.Path(path_type=Path))
-@click.argument("predicted", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+@click.argument("gold", type=PATH)
+@click.argument("predicted", nargs=-1, required=True, type=PATH)
+@json_option
 def command(gold: Path, predicted: tuple[Path, ...], as_json: bool) -> None:
     """Score PREDICTED against GOLD, in percent. Several files give the mean and the standard deviation."""
-    documents = read([gold], Options()).documents()
+    documents = [record.document for record in read_records(gold)[0]]
+    if not any(document.events for document in documents):
+        click.echo(f"{gold} has no events, so every score is 0. The gold file comes first.", err=True)
     runs = []
     for path in predicted:
         found = read_predictions(path, documents)

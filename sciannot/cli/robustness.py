@@ -3,29 +3,35 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from extraction import models
 from extraction.errors import InputError
 from extraction.identity import seen_by
 from extraction.robustness.report import Report
 from extraction.robustness.rows import ROWS, SEEDS, titles
+from sciannot.cli._models import PATH, device_option, json_option, progress_bar, threads_option
 from sciannot.cli._splits import read_splits, say_overlap
 
 
 @click.command()
-@click.argument("folders", metavar="MODEL...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.argument("gold", type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+@click.argument("folders", metavar="MODEL...", nargs=-1, required=True, type=PATH)
+@click.argument("gold", type=PATH)
+@json_option
 @click.option(
     "--rows", help="Such as typos,tense+ocr,length_over_50. By default, all of the paper's and pdf."
 )
-@click.option("--seeds", type=click.IntRange(1, 100), default=SEEDS, show_default=True)
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, 100),
+    default=SEEDS,
+    show_default=True,
+    help="Damaged copies for each row.",
+)
 @click.option(
     "--chart", "figure", type=click.Path(dir_okay=False, path_type=Path), help="Draw TC to this SVG file."
 )
-@click.option("--threads", type=click.IntRange(1, 1024), help="By default, one for each core.")
-@click.option("--device", help="Such as cpu or cuda:1. By default a GPU, if there is one.")
+@threads_option
+@device_option
 def command(
     folders: tuple[Path, ...],
     gold: Path,
@@ -57,13 +63,8 @@ def command(
     if len(set(names)) < len(names):
         names = list(map(str, folders))
     loaded = {name: models.load_model(f, threads, device) for name, f in zip(names, folders, strict=True)}
-    with tqdm(total=1, bar_format="{percentage:3.0f}% {bar} {desc}", disable=None, leave=False) as bar:
-
-        def progress(share: float, doing: str) -> None:
-            bar.set_description_str(doing, refresh=False)
-            bar.update(share - bar.n)
-
-        report = evaluate(loaded, documents, keys, seeds, progress)
+    with progress_bar() as show:
+        report = evaluate(loaded, documents, keys, seeds, show)
     for reason in dict.fromkeys(row.skipped for row in report.rows if row.skipped):
         skipped = ", ".join(row.key for row in report.rows if row.skipped == reason)
         click.echo(f"Skipped {skipped}: {reason}", err=True)

@@ -1,26 +1,23 @@
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
-from tqdm import tqdm
 
 from extraction import models
 from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Document, Schema, validate
+from extraction.events.scores import PAPER_METRICS
 from extraction.exceeds.settings import PRESETS
 from extraction.formats.scievents import read_schema
 from extraction.identity import text_hash
+from sciannot.cli._models import PATH, device_option, progress_bar, threads_option
 from sciannot.cli._splits import read_splits, say_overlap
 
-_PATH = click.Path(path_type=Path)
 _POSITIVE = click.IntRange(min=1)
 _PROBLEMS_SHOWN = 5
-_PARTS = ("biaffine", "biattention", "distances", "attention")
-_OWNERS = dict.fromkeys(("biaffine", "biattention"), "exceeds") | dict.fromkeys(
-    ("distances", "attention", "vectors"), "a-mdl-eegcn"
-)
 
 
 def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -30,17 +27,30 @@ def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[s
 
 
 @click.command()
-@click.argument("train", type=_PATH)
-@click.option("--dev", type=_PATH, help="Documents to choose on. By default, a tenth of TRAIN.")
+@click.argument("train", type=PATH)
+@click.option("--dev", type=PATH, help="Documents to choose on. By default, a tenth of TRAIN.")
 @click.option(
-    "--schema", "ontology", type=_PATH, help="An ontology.json. By default TRAIN's own, or else SciEvents."
+    "--schema", "ontology", type=PATH, help="An ontology.json. By default TRAIN's own, or else SciEvents."
 )
-@click.option("-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The model's folder.",
+)
 @click.option("--minutes", type=click.FloatRange(min=0, min_open=True), help="Stop after this time.")
 @click.option("--epochs", type=_POSITIVE, help="Stop after this many passes over TRAIN.")
 @click.option("--steps", type=_POSITIVE, help="Stop after this many batches.")
-@click.option("--model", "kind", type=click.Choice(list(models.KINDS)), default="exceeds", show_default=True)
-@click.option("--preset", help=f"One of {', '.join(PRESETS)}. By default fast, or accurate on a GPU.")
+@click.option(
+    "--model",
+    "kind",
+    type=click.Choice(list(models.KINDS)),
+    default="exceeds",
+    show_default=True,
+    help="a-mdl-eegcn is the detector, which finds only triggers.",
+)
+@click.option("--preset", help=f"For exceeds: {', '.join(PRESETS)}. By default fast, or accurate on a GPU.")
 @click.option("--encoder", help="A Hugging Face model, by name or folder, in place of the preset's.")
 @click.option("--no-biaffine", is_flag=True, help="Leave the Biaffine out.")
 @click.option("--no-biattention", is_flag=True, help="Leave the BiAttention out; fast has none.")
@@ -52,9 +62,9 @@ def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[s
     "--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_settings, help="Change a setting."
 )
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
-@click.option("--threads", type=click.IntRange(1, 1024), help="By default, one for each core.")
-@click.option("--device", help="Such as cpu or cuda:1. By default a GPU, if there is one.")
-@click.option("--start-from", type=_PATH, help="Train this earlier model further.")
+@threads_option
+@device_option
+@click.option("--start-from", type=PATH, help="Train this earlier model further.")
 @click.option(
     "--resume", is_flag=True, help="Go on from the checkpoint that a stopped run left in the output."
 )
@@ -71,24 +81,23 @@ def command(
     TRAIN may be a whole dataset, as a folder or a zip: its dev split and ontology.json are then used, and its
     test split is left alone.
     """
-    schema, documents, dev_documents = _material(train, dev, ontology)
-    given = {part: 0 for part in _PARTS if choices.pop(f"no_{part}")}
-    given |= {name: value for name in ("vectors", "noise") if (value := choices.pop(name)) is not None}
-    for name, owner in _OWNERS.items():
-        if name in given and owner != choices["kind"]:
-            raise click.UsageError(f"Only --model {owner} has {name}.")
-    settings |= given
+    for part in ("biaffine", "biattention", "distances", "attention"):
+        if choices.pop(f"no_{part}"):
+            settings[part] = 0
+    settings |= {name: value for name in ("vectors", "noise") if (value := choices.pop(name)) is not None}
     run = models.Run(settings=settings, **choices)
+    models.check_run(run, output)
+    schema, documents, dev_documents = _material(train, dev, ontology)
 
-    with tqdm(total=1, bar_format="{percentage:3.0f}% {bar} {desc}", disable=None, leave=False) as bar:
+    from tqdm import tqdm
+
+    with progress_bar() as show:
 
         def report(progress: models.Progress) -> None:
             place = f"{progress.seconds:.0f} s, epoch {progress.epoch}, step {progress.step:,}"
-            bar.set_description_str(f"{place}, loss {progress.loss:.3f}", refresh=False)
-            bar.update(progress.fraction - bar.n)
+            show(progress.fraction, f"{place}, loss {progress.loss:.3f}")
             if progress.scores:
-                with bar.external_write_mode():
-                    click.echo(f"{progress.fraction:4.0%}  {place}: dev {_line(progress.scores)}", err=True)
+                tqdm.write(f"{progress.fraction:4.0%}  {place}: dev {_line(progress.scores)}", sys.stderr)
 
         card = models.train(documents, dev_documents, schema, output, run, report)
     click.echo(f"Wrote the model to {output}. F1 on dev: {_line(card.scores)}")
@@ -132,6 +141,4 @@ def _check(documents: Sequence[Document], path: Path, schema: Schema) -> None:
 
 
 def _line(scores: dict[str, float]) -> str:
-    return "  ".join(
-        f"{metric} {scores[metric]:.1f}" for metric in ("TI", "TC", "AI", "AC", "EC") if metric in scores
-    )
+    return "  ".join(f"{metric} {scores[metric]:.1f}" for metric in PAPER_METRICS)

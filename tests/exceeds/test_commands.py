@@ -93,8 +93,8 @@ def test_a_whole_dataset_trains_on_train_chooses_on_dev_and_leaves_test_alone(sm
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--no-distances"], "Only --model a-mdl-eegcn has distances"),
-        (["--model", "a-mdl-eegcn", "--no-biaffine"], "Only --model exceeds has biaffine"),
+        (["--no-distances"], "exceeds has no setting called distances"),
+        (["--model", "a-mdl-eegcn"], "the detector is always trained afresh"),
         (["--set", "hidden=10"], "a model that is trained further keeps its hidden"),
     ],
 )

@@ -5,15 +5,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from extraction.exceeds.layers import (
-    Biaffine,
-    BiAttention,
-    BiLSTM,
-    ConditionalLayerNorm,
-    Dropout,
-    distance_bucket,
-)
-from extraction.learning.hardware import BFloat16Linear, Int8Linear
+from extraction.exceeds.layers import Biaffine, BiAttention, ConditionalLayerNorm, Dropout, distance_bucket
+from extraction.exceeds.precision import BFloat16Linear, Int8Linear
+from extraction.learning.bilstm import BiLSTM
 
 ROW, COLUMN = torch.tensor([0, 4, 4, 2]), torch.tensor([3, 0, 4, 2])
 

@@ -79,16 +79,10 @@ def test_minutes_bound_the_run(quick, tmp_path):
     assert card.training["steps"] == len(seen)
 
 
-def test_each_epoch_trains_on_what_the_augmentation_gives(quick, tmp_path):
-    calls = []
-
-    def augment(documents, epoch):
-        calls.append((epoch, len(documents)))
-        return documents[:1]
-
-    card = train(tmp_path, quick(steps=None, epochs=3), augment=augment)
-    assert calls == [(0, 4), (1, 4), (2, 4)]
-    assert card.training["steps"] == 3
+def test_noise_changes_what_is_learnt(quick, tmp_path):
+    train(tmp_path / "clean", quick(steps=2))
+    train(tmp_path / "noisy", quick({"noise": 1}, steps=2))
+    assert not same_weights(tmp_path / "clean", tmp_path / "noisy")
 
 
 def test_the_best_on_dev_is_kept(quick, tmp_path, monkeypatch):
@@ -172,8 +166,8 @@ def test_a_cpu_without_bfloat16_trains_and_predicts_in_float32(quick, tmp_path, 
     ("fields", "message"),
     [
         ({"preset": "quick"}, "the presets are fast, accurate, paper"),
-        ({"settings": {"width": 3}}, "unknown field `width`"),
-        ({"settings": {"dropout": 1}}, "dropout"),
+        ({"settings": {"width": 3}}, "exceeds has no setting called width; the settings are encoder, "),
+        ({"settings": {"dropout": 1}}, "dropout cannot be 1. Expected `float` < 1.0$"),
         ({"minutes": float("nan")}, "above 0"),
         ({"device": "abacus"}, "the device abacus cannot be used"),
         ({"encoder": "/no/such/folder"}, "the encoder /no/such/folder could not be loaded"),
@@ -200,7 +194,7 @@ def test_a_folder_of_other_files_is_left_alone(quick, tmp_path):
 def test_a_run_is_planned_and_a_card_is_read_without_torch(trained):
     code = (
         "import sys, pathlib; from extraction import models as m; m.read_card(pathlib.Path(sys.argv[1]));"
-        "print(m.estimate_minutes(10**6, m.Run(minutes=5)), 'torch' in sys.modules)"
+        "print(m.estimate_minutes(10**6, m.Run(minutes=5), 2), 'torch' in sys.modules)"
     )
     result = subprocess.run([sys.executable, "-c", code, trained], capture_output=True, text=True, check=True)
     assert result.stdout.split() == ["5.3", "False"]

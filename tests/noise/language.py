@@ -6,14 +6,15 @@ from importlib.util import find_spec
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
-from extraction.noise import Missing
-from extraction.noise.language import PARSER, wordnet
+from extraction.errors import Missing
+from extraction.noise.parser import PARSER
+from extraction.noise.wordnet import find_wordnet
 from extraction.robustness.perplexity import GPT2
 
 
 def _has_wordnet():
     try:
-        return bool(wordnet())
+        return bool(find_wordnet())
     except Missing:
         return False
 

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.errors import InputError
+from extraction.errors import InputError, Missing
 from extraction.events import SCIEVENTS, Argument, Document, Event, link_targets, validate
 from extraction.events.scores import tuples
-from extraction.noise import Missing, augmentation, letters, transform
+from extraction.noise import augmented, letters, transform
 from extraction.noise.edits import Edit, rewrite
-from extraction.noise.language import LONGEST_SENTENCE, sentences, synonyms, wordnet
+from extraction.noise.parser import LONGEST_SENTENCE, sentences
+from extraction.noise.wordnet import find_wordnet, synonyms
 from tests.events.strategies import N_TOKENS, annotations
 from tests.noise.language import needs_parser, needs_wordnet
 
@@ -154,7 +155,7 @@ def test_tense_changes_every_verb_and_nothing_else():
 @needs_parser
 @needs_wordnet
 def test_a_synonym_is_inflected_like_the_word_and_the_trigger_covers_all_of_it():
-    assert synonyms(wordnet(), "abounding", "adj") == ["galore"]
+    assert synonyms(find_wordnet(), "abounding", "adj") == ["galore"]
     document = plain("We performed it.", Event("WKS", (1,)))
     copies = [transform(document, "swap_syn", seed, 1) for seed in range(30)]
     assert {"We executed it.", "We did it."} <= {copy.text for copy in copies}
@@ -183,7 +184,13 @@ def test_an_endless_sentence_is_read_in_parts_that_leave_nothing_out():
 
 def test_augmentation_damages_its_share_afresh_in_each_epoch():
     corpus = [plain(f"Document {number} " + "has several more words " * 5) for number in range(200)]
-    first, again, second = (augmentation(0.5, 0)(corpus, epoch) for epoch in (0, 0, 1))
+    first, again, second = (list(augmented(corpus, 0.5, 0, epoch)) for epoch in (0, 0, 1))
     assert first == again != second
     assert sum(a != b for a, b in zip(first, corpus, strict=True)) == pytest.approx(100, abs=20)
-    assert augmentation(0, 0)(corpus, 0) == corpus
+    assert list(augmented(corpus, 0, 0, 0)) == corpus
+
+
+def test_augmentation_damages_no_document_before_it_is_asked_for():
+    waiting = iter([plain("One text"), plain("Another")])
+    next(augmented(waiting, 1, 0, 0))
+    assert next(waiting).text == "Another"
