@@ -3,22 +3,10 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from sciannot.server import scripts, views
 
-APPS = [
-    "accounts",
-    "schemas",
-    "projects",
-    "jobs",
-    "corpus",
-    "workflow",
-    "assist",
-    "robustness",
-    "datasets",
-    "demo",
-]
+APPS = ["accounts", "projects", "jobs", "workflow", "assist", "robustness", "datasets", "demo", "purging"]
 
 urlpatterns = [
     *(path("", include(f"sciannot.{app}.urls")) for app in APPS),
-    path("", include("sciannot.purging.urls")),
     path("editor/<slug:digest>.js", scripts.editor_script, name="editor_script"),
     path("healthz", views.health, name="health"),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="openapi"),

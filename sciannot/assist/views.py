@@ -18,11 +18,11 @@ from extraction.gcn import settings as detector
 from sciannot.accounts.models import User
 from sciannot.api import Id, read_fields
 from sciannot.assist import api, checking, control, results
-from sciannot.assist.charts import charts
 from sciannot.assist.loop import next_run_at
 from sciannot.assist.material import gather, usable
 from sciannot.assist.models import active_version, preferences_of
 from sciannot.assist.versions import latest_to_build_on, minutes_needed, under_way, usual_settings
+from sciannot.charts import training_charts
 from sciannot.corpus.models import Revision
 from sciannot.jobs.models import Job
 from sciannot.projects.access import access_project, project_page
@@ -40,7 +40,7 @@ def models(request: HttpRequest, project: Project, user: User) -> HttpResponse:
         "versions": versions,
         "active": next((version for version in versions if version.active), None),
         "running": running,
-        "charts": charts(running.history) if running else [],
+        "charts": training_charts(running.history) if running else [],
         "preferences": preferences_of(project),
         "available": usable(project).count(),
         "next_run_at": next_run_at(project),
@@ -78,7 +78,7 @@ def model(request: HttpRequest, project: Project, user: User, model_number: int)
     context = {
         "project": project,
         "version": version,
-        "charts": charts(version.history),
+        "charts": training_charts(version.history),
         "scores": results.scores_of(pairs) if pairs else None,
         "other_scores": list(results.other_scores(version)),
         "page": page,

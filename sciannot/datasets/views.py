@@ -3,6 +3,7 @@ from urllib.parse import urlencode
 
 import msgspec
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -13,7 +14,7 @@ from extraction.formats.dataset import EXPORT_FORMATS
 from extraction.formats.statistics_tables import DISTRIBUTIONS, statistics_tables
 from sciannot.accounts.models import User
 from sciannot.api import read_fields
-from sciannot.corpus.models import Document
+from sciannot.corpus.models import Document, count_documents
 from sciannot.datasets.api.exports import list_releases
 from sciannot.datasets.card import LICENCES
 from sciannot.datasets.consistency import consistency
@@ -21,6 +22,8 @@ from sciannot.datasets.exporting import left_out
 from sciannot.datasets.search import PAGE, Query, search
 from sciannot.datasets.selection import ANY_STATE, Filters
 from sciannot.datasets.statistics import project_statistics
+from sciannot.jobs.models import Job
+from sciannot.jobs.views import listed
 from sciannot.projects.access import project_page
 from sciannot.projects.models import DIRECTOR, Project
 
@@ -50,7 +53,7 @@ def import_page(request: HttpRequest, project: Project, user: User) -> HttpRespo
 def export_page(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     context = {
         "project": project,
-        "accepted": project.documents.filter(state=ACCEPTED).count(),
+        "accepted": count_documents(project, ACCEPTED),
         "left_out": left_out(project),
         "formats": EXPORT_FORMATS,
         "licences": LICENCES,
@@ -121,13 +124,14 @@ def consistency_page(request: HttpRequest, project: Project, user: User) -> Http
     return render(request, "datasets/consistency.html", {"levels": levels} | _filter_form(project, filters))
 
 
-def _jobs(project: Project, *kinds: str) -> Any:
-    return project.jobs.filter(kind__in=kinds).select_related("created_by").defer("args", "report")[:10]
+def _jobs(project: Project, *kinds: str) -> QuerySet[Job]:
+    return listed(project.jobs.filter(kind__in=kinds))[:10]
 
 
 def _filter_form(project: Project, filters: Filters) -> dict[str, Any]:
     return {
         "project": project,
+        "has_documents": count_documents(project, *Document.COUNTED) > 0,
         "query": filters,
         "splits": Document.Split.choices,
         "people": project.members.order_by("user__username").values_list("user__username", "user__username"),

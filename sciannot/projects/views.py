@@ -76,4 +76,7 @@ def settings(request: HttpRequest, project: Project, user: User) -> HttpResponse
 @project_page(DIRECTOR)
 def log(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     page = api.read_log(project, read_fields(request.GET, api.LogQuery))
-    return render(request, "projects/log.html", {"project": project, "page": page})
+    named = project.documents.filter(pk__in=[entry.document for entry in page.results if entry.document])
+    names = dict(named.values_list("pk", "doc_id"))
+    rows = [(entry, names.get(entry.document or 0)) for entry in page.results]
+    return render(request, "projects/log.html", {"project": project, "page": page, "rows": rows})

@@ -10,14 +10,7 @@ from sciannot.projects.access import project_page
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.robustness.api import Shown
 from sciannot.robustness.reports import latest_report
-
-NAMES = {
-    "TI": "Triggers found",
-    "TC": "Triggers",
-    "AI": "Arguments found",
-    "AC": "Arguments",
-    "EC": "Sub-events",
-}
+from sciannot.workflow.templatetags.figures import SCORES
 
 
 @project_page(DIRECTOR)
@@ -32,7 +25,7 @@ def robustness(request: HttpRequest, project: Project, user: User, model_number:
         "job": job,
         "report": report,
         "metric": metric,
-        "metrics": {name: NAMES[name] for name in report.metrics()},
+        "metrics": {name: SCORES[name] for name in report.metrics()},
         "rows": [(row, _cells(report, index, metric)) for index, row in enumerate(report.rows)],
         "broken": [
             (row.title, name, cell.examples)

@@ -2,7 +2,7 @@
 //   data-method    POST unless given
 //   data-confirm   a question to ask first; on the form or on a button
 //   data-then      the page to open afterwards, where {key} is filled from the answer; else the page reloads
-//   data-done      a sentence to show on that page, filled likewise
+//   data-done      a sentence to show on that page, filled likewise; {key|thing} gives "1 thing" or "2 things"
 //   data-show      a key of the answer to put into the form's <output>, instead of leaving the page
 // A field named "x[]" is a list, a lone checkbox is true or false, and an empty number is null.
 // Fields inside data-object="x" make an object, and those inside each data-item="x" an item of a list.
@@ -81,7 +81,8 @@ document.addEventListener("submit", (event) => {
     const body = form.enctype === "multipart/form-data" ? new FormData(form) : await values(form, event.submitter);
     const answer = await call(method, api, body);
     /** @param {string} pattern */
-    const filled = (pattern) => pattern.replace(/\{(\w+)\}/g, (_, key) => answer[key]);
+    const filled = (pattern) => pattern.replace(/\{(\w+)(?:\|(\w+))?\}/g, (_, key, thing) =>
+      thing ? `${answer[key]} ${thing}${answer[key] === 1 ? "" : "s"}` : answer[key]);
     const output = form.querySelector("output");
     if (show && output) {
       output.textContent = [answer[show]].flat().join("\n");

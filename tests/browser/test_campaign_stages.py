@@ -67,7 +67,7 @@ def test_a_pilot_round_is_settled_and_the_schema_revised(team, visit):
     page.reload()
     expect(page.locator("#pairs")).to_contain_text("76.9")
     look(page, "round")
-    press(page, "Compare and settle")
+    press(page, "Adjudicate")
     settle_by_key(page, "2")
     assert (sorted(map(str, accepted(team, document))), history(team, document)["gold"]) == (
         sorted(map(str, EVENTS)),
@@ -108,7 +108,7 @@ def test_a_candidate_is_coached_and_qualified(team, visit):
     page.get_by_label("Choose all on this page").check()
     look(page, "documents-chosen")
     press(page, "Make gold")
-    visit("settings/").get_by_label("Only the qualified").check()
+    visit("settings/").get_by_label("Require qualification").check()
     page.get_by_label("Gold documents to qualify on").fill("2")
     page.get_by_label("Gold documents in a coaching round").fill("1")
     press(page, "Save settings")
@@ -130,7 +130,7 @@ def test_a_candidate_is_coached_and_qualified(team, visit):
     page.reload()
     look(page, "candidate")
     row = visit("team/qualification/").locator('[data-member="annotator"]')
-    expect(row).to_contain_text("coaching, 1 of 1")
+    expect(row).to_contain_text("Coaching, 1 of 1")
     press(row, "Qualify")
     press(page.locator('[data-member="second"]'), "Decline")
     assert (team.annotator.take()["document"]["doc_id"], team.second.take()) == ("doc-0", None)
@@ -147,14 +147,14 @@ def test_work_is_assigned_moved_and_kept_when_a_member_goes(team, visit):
     team.annotator.save(team.annotator.take(), EVENTS)
     visit("team/").locator("#move-to").select_option(label="second")
     press(page, "Move")
-    expect(page.get_by_role("status").first).to_have_text("Moved, with their drafts: 1.")
+    expect(page.get_by_role("status").first).to_have_text("Moved 1 document, drafts included.")
     row = page.locator('[data-member="second"]')
     row.get_by_label("Conflicts above which").fill("0")
     press(row, "Save")
     team.second.submit(team.second.take())
     assert inspect(team, damaged(1))["outcome"] == "returned"
     press(row, "Remove")
-    expect(row).to_contain_text("removed")
+    expect(row).to_contain_text("Removed")
     team.director.post(
         "documents/assign/", to=team.annotator.user.pk, documents=[team.project.documents.last().pk]
     )

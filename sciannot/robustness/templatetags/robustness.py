@@ -2,7 +2,7 @@ from typing import Any
 
 from django import template
 
-from extraction.robustness.rows import SEEDS
+from extraction.robustness.rows import ROWS, SEEDS
 from sciannot.accounts.models import User
 from sciannot.assist.models import ModelVersion
 from sciannot.robustness.reports import jobs_of, latest_report
@@ -23,5 +23,6 @@ def robustness(version: ModelVersion, user: User) -> dict[str, Any]:
         "job": jobs_of(version).first(),
         "glance": [(row.title, row.cells[0].scores["TC"].f1) for row in rows],
         "others": [other for other in others[:8] if not other.misfit],
+        "rows": ROWS,
         "seeds": SEEDS,
     }

@@ -14,25 +14,26 @@ from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.api.documents import DocumentFilter, list_documents
 from sciannot.workflow.api.history import find_document, read_history
 from sciannot.workflow.api.inbox import CaseFilter, list_cases
-from sciannot.workflow.eligibility import official_standings
+from sciannot.workflow.eligibility import official_annotators
 from sciannot.workflow.models import Case
+from sciannot.workflow.templatetags.figures import MARKS
+from sciannot.workflow.views.team import people
 from sciannot.workflow.visibility import shown_revision
 
 
 @project_page(DIRECTOR)
 def documents(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     query = read_fields(request.GET, DocumentFilter)
-    members = list(project.members.select_related("user").order_by("user__username"))
     context = {
         "project": project,
         "query": query,
         "filtered": query != DocumentFilter(),
         "page": list_documents(project, query),
         "states": [(state.value, state.label) for state in Document.COUNTED],
-        "splits": Document.Split.values,
-        "marks": ["gold", "uninspected", "double"],
-        "members": members,
-        "annotators": [m for m in members if m.annotator and m.standing in official_standings(project)],
+        "splits": Document.Split.choices,
+        "marks": MARKS.items(),
+        "people": people(project.members.all()),
+        "annotators": people(official_annotators(project)),
     }
     return render(request, "workflow/documents.html", context)
 

@@ -7,14 +7,16 @@ from django.shortcuts import render
 
 from sciannot.accounts.models import User
 from sciannot.api import read_fields
+from sciannot.assist.loop import next_run_at
 from sciannot.corpus.models import Document
 from sciannot.projects.access import PRESENT, project_page, roles_of
-from sciannot.projects.models import DIRECTOR, Project
+from sciannot.projects.models import DIRECTOR, Member, Project
 from sciannot.workflow.api.assignments import read_queue
 from sciannot.workflow.api.own_work import Paging, list_own
-from sciannot.workflow.eligibility import stranded
+from sciannot.workflow.api.team import list_candidates
+from sciannot.workflow.eligibility import gets_official_work, official_standings, stranded
 from sciannot.workflow.models import Case
-from sciannot.workflow.progress import progress
+from sciannot.workflow.progress import Progress, progress
 
 ANSWERS = 5
 
@@ -25,6 +27,7 @@ def overview(request: HttpRequest, project: Project, user: User) -> HttpResponse
     context: dict[str, Any] = {
         "project": project,
         "queue": read_queue(project, user),
+        "on_gold": not gets_official_work(project, user),
         "own": list_own(project, user, read_fields(request.GET, Paging)),
         "answers": answered.exclude(assignment=None).order_by("-settled_at")[:ANSWERS],
     }
@@ -34,14 +37,29 @@ def overview(request: HttpRequest, project: Project, user: User) -> HttpResponse
 
 
 def _for_director(project: Project) -> dict[str, Any]:
-    figures = progress(project)
-    return {
+    figures, settled = progress(project), [*official_standings(project), Member.Standing.DECLINED]
+    candidates = [candidate for candidate in list_candidates(project) if candidate.standing not in settled]
+    context = {
         "progress": figures,
         "states": [
             (state, Document.State(state).label, count) for state, count in figures.states.items() if count
         ],
-        "alone": project.members.filter(PRESENT).count() <= 1,
         "stranded": len(stranded(project)),
-        "cases": project.cases.filter(settled_at=None).count(),
-        "begun": project.work.exists(),
+        "undecided": [candidate.name for candidate in candidates if candidate.done >= candidate.of],
+        "lacks_gold": any(
+            c.standing == Member.Standing.CANDIDATE and figures.gold < c.of for c in candidates
+        ),
+    }
+    if not (project.archived or project.releases.exists()):
+        context |= {"done": _steps_done(project, figures), "next_run_at": next_run_at(project)}
+    return context
+
+
+def _steps_done(project: Project, figures: Progress) -> dict[str, bool]:
+    return {
+        "imported": figures.total > 0,
+        "begun": project.work.exists() or project.schema.number > 1,
+        "staffed": project.members.filter(PRESENT).count() > 1 or not project.inspection_rate,
+        "accepted": figures.total > 0 and not figures.remaining,
+        "trained": project.model_versions.filter(active=True).exists(),
     }

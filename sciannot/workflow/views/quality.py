@@ -7,12 +7,14 @@ from django.shortcuts import render
 from extraction.events.diff import Kind
 from sciannot.accounts.models import User
 from sciannot.api import read_fields
+from sciannot.charts import score_charts
 from sciannot.projects.access import project_page
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.api import quality as api
-from sciannot.workflow.charts import score_chart
 from sciannot.workflow.comparisons import week_of
 from sciannot.workflow.models import Confusion
+from sciannot.workflow.templatetags.figures import spoken
+from sciannot.workflow.views.team import people
 
 KINDS = get_args(Kind)
 SHADES = 4
@@ -33,10 +35,9 @@ def annotators(request: HttpRequest, project: Project, user: User) -> HttpRespon
 @project_page(DIRECTOR)
 def agreement(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     report = api.read_agreement(project)
-    chart = score_chart([(f"{row.week:%d %b}", row.scores) for row in report.weeks])
-    return render(
-        request, "workflow/quality/agreement.html", {"project": project, "report": report, "chart": chart}
-    )
+    charts = score_charts("week", [(f"{row.week:%d %b}", row.scores) for row in report.weeks])
+    context = {"project": project, "report": report, "charts": charts}
+    return render(request, "workflow/quality/agreement.html", context)
 
 
 @project_page(DIRECTOR)
@@ -76,8 +77,8 @@ def conflicts(request: HttpRequest, project: Project, user: User) -> HttpRespons
         "project": project,
         "query": query,
         "page": api.list_conflicts(project, query),
-        "kinds": KINDS,
-        "members": project.members.select_related("user").order_by("user__username"),
+        "kinds": [(kind, spoken(kind)) for kind in KINDS],
+        "people": people(project.members.all()),
     }
     return render(request, "workflow/quality/conflicts.html", context)
 

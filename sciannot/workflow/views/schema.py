@@ -8,6 +8,8 @@ from sciannot.projects.models import DIRECTOR, Project
 from sciannot.schemas.editing import EventTypeRow, RoleRow, TypeRow, rows_of
 from sciannot.workflow.api import rounds as rounds_api
 from sciannot.workflow.api.schema import list_versions
+from sciannot.workflow.eligibility import active_members
+from sciannot.workflow.views.team import people
 
 
 @project_page(DIRECTOR)
@@ -34,7 +36,7 @@ def edit_schema(request: HttpRequest, project: Project, user: User) -> HttpRespo
 
 @project_page(DIRECTOR)
 def rounds(request: HttpRequest, project: Project, user: User) -> HttpResponse:
-    annotators = project.members.filter(annotator=True).select_related("user").order_by("user__username")
+    annotators = people(active_members(project).filter(annotator=True))
     context = {"project": project, "rounds": rounds_api.list_rounds(project), "annotators": annotators}
     return render(request, "workflow/rounds.html", context)
 

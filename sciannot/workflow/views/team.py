@@ -1,16 +1,25 @@
+from urllib.parse import urlsplit
+
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from sciannot.accounts.links import public_link
 from sciannot.accounts.models import User
+from sciannot.charts import score_charts
 from sciannot.corpus.models import Document
 from sciannot.projects.access import project_page, roles_of
 from sciannot.projects.api import list_invitations
-from sciannot.projects.models import DIRECTOR, ROLES, Project
+from sciannot.projects.models import DIRECTOR, ROLES, Member, Project
 from sciannot.workflow.api import team as api
 from sciannot.workflow.api.pay import read_pay
-from sciannot.workflow.charts import score_chart
-from sciannot.workflow.eligibility import official_standings
+from sciannot.workflow.eligibility import official_annotators
 from sciannot.workflow.models import WorkKind
+
+
+def people(members: QuerySet[Member]) -> list[tuple[int, str]]:
+    """Their ids and names, as the options of a select."""
+    return list(members.order_by("user__username").values_list("user", "user__username"))
 
 
 @project_page(DIRECTOR)
@@ -19,10 +28,9 @@ def team(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     context = {
         "project": project,
         "members": members,
-        "annotators": [
-            m for m in members if "annotator" in m.roles and m.standing in official_standings(project)
-        ],
-        "holders": [member for member in members if member.open],
+        "annotators": people(official_annotators(project)),
+        "holders": [(member.user, member.name) for member in members if member.open],
+        "links_are_local": urlsplit(public_link(request, "/")).hostname in ("localhost", "127.0.0.1", "::1"),
         "invitations": list_invitations(project),
         "roles": ROLES,
     }
@@ -43,7 +51,7 @@ def candidate(request: HttpRequest, project: Project, user: User, user_id: int) 
         "project": project,
         "member": get_object_or_404(project.members, user=user_id),
         "attempts": attempts,
-        "chart": score_chart([(str(number), attempt.scores) for number, attempt in enumerate(attempts, 1)]),
+        "charts": score_charts("document", [(str(n), a.scores) for n, a in enumerate(attempts, 1)]),
     }
     return render(request, "workflow/candidate.html", context)
 

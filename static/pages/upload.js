@@ -1,7 +1,7 @@
 // Sends the import form with a progress bar, and opens the job's page.
 
-import { attempt } from "../pages/forms.js";
-import { call } from "../pages/http.js";
+import { attempt } from "./forms.js";
+import { call } from "./http.js";
 
 const LIMIT = 2 ** 30;
 const form = /** @type {HTMLFormElement} */ (document.getElementById("import"));
