@@ -4,6 +4,7 @@ from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
 from playwright.sync_api import expect
 
+from tests.assist.cast import abstracts
 from tests.product import PASSWORD
 
 
@@ -40,3 +41,12 @@ def test_a_form_with_a_file_sends_it_and_opens_the_page_that_the_answer_names(de
     page.wait_for_url("**/models/1/")
     with default_storage.open(desk.team.project.jobs.get().args["file"]) as sent:
         assert sent.read() == b"weights"
+
+
+def test_the_training_form_starts_a_run_of_the_chosen_length(desk, page):
+    desk.team.add(abstracts(3), split="train")
+    visit(desk, page, "models/")
+    page.get_by_label("Minutes").fill("0.5")
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_role("heading", name="Training version 1")).to_be_visible()
+    assert desk.team.project.model_versions.get().settings["minutes"] == 0.5

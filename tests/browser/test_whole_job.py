@@ -8,28 +8,15 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from extraction.events import SCIEVENTS, Document
-from extraction.formats.scievents import document_record, event_records
+from extraction.events import SCIEVENTS
+from extraction.formats.scievents import document_record
+from tests.assist.cast import abstracts
 from tests.browser.looking import look
 from tests.editor.desk import SHORT
 from tests.editor.driver import Editor, content
-from tests.product import PASSWORD, wait_for
+from tests.product import PASSWORD, Product, wait_for
 
 SLOW = 180_000
-NAMES = [
-    "CookBank",
-    "DishSet",
-    "MealNet",
-    "SoupBank",
-    "StewSet",
-    "BakeNet",
-    "RoastBank",
-    "SaladSet",
-    "PieNet",
-    "RiceBank",
-    "BeanSet",
-    "FishNet",
-]
 
 
 def abstract(name):
@@ -47,9 +34,15 @@ def anthology(main, other):
     return f'<collection id="2024.test">{volume("main", main)}{volume("demos", other)}</collection>'
 
 
-def labelled(names):
-    documents = (Document.from_text(name, abstract(name), [abstract(name)]) for name in names)
-    return json.dumps([document_record(replace(document, events=SHORT.events)) for document in documents])
+def as_json(documents):
+    return json.dumps([document_record(document) for document in documents])
+
+
+@pytest.fixture
+def product(tmp_path):
+    with Product(tmp_path, env={"SCIANNOT_TRAIN_MINUTES": "0.25"}) as running:
+        yield running
+        assert "Traceback" not in running.log
 
 
 @pytest.fixture
@@ -60,7 +53,8 @@ def sign_up(new_context):
         page.get_by_label("Username").fill(name)
         for field in page.locator("[type=password]").all():
             field.fill(PASSWORD)
-        look(page, f"sign-up-{name}")
+        if name != "inspector":  # whose page is the annotator's
+            look(page, f"sign-up-{name}")
         page.locator("main button").click()
         page.wait_for_url(lambda url: url != link)
         return page
@@ -88,8 +82,46 @@ def begin(page, home, task):
     return Editor(page)
 
 
-def test_the_whole_job(product, sign_up, tmp_path):
+def steps_done(director, home):
+    director.goto(home)
+    return director.locator("#next-steps .done > a").all_inner_texts()
+
+
+def test_the_whole_job(product, sign_up):
     director = sign_up(product.welcome, "director")
+    home, annotator, inspector = set_up(director, sign_up)
+    assert steps_done(director, home) == ["Import abstracts", "Invite annotators and an inspector"]
+
+    return_and_accept(home, annotator, inspector)
+    director.goto(home)
+    expect(director.locator("#progress")).to_contain_text("2 of 2 accepted")
+    director.get_by_role("link", name="every conflict").click()
+    expect(director.locator("#conflicts tbody tr")).to_have_count(3)
+    expected = dict.fromkeys(["2024.test-main.1", "2024.test-main.2"], content(SHORT.events))
+
+    api = f"{product.url}/api/projects/recipes/"
+    earlier, queued = abstracts(20), abstracts(3, labelled=False, start=20)
+    train_unasked(director, api, earlier, queued)
+    assert steps_done(director, home)[-1] == "Train a model"
+    expected |= {document.doc_id: content(document.events) for document in earlier}
+    expected |= use_suggestions(home, annotator, product.url)
+    (origins,) = director.request.get(f"{api}assistance/worth/").json()["origins"]
+    counts = {"accepted": 1, "edited": 0, "completed": 1, "typed": 0, "unused": 1}
+    assert origins == {"model": 1, "documents": 1, **counts}
+    begin(inspector, home, "Inspect").submit()
+
+    tab(director, "Export")
+    director.locator("#export button").click()
+    with director.expect_download(timeout=SLOW) as download:
+        director.locator("#download").click(timeout=SLOW)
+    with zipfile.ZipFile(download.value.path()) as archive:
+        files = {name.removesuffix(".json"): json.loads(archive.read(name)) for name in archive.namelist()}
+    assert (files.pop("ontology"), set(files)) == (SCIEVENTS.to_ontology(), {"train", "dev", "test"})
+    assert {r["doc_id"]: content(r["events"]) for records in files.values() for r in records} == expected
+
+
+def set_up(director, sign_up):
+    """The address of a new project with two abstracts, and the pages of its annotator and inspector."""
     look(director, "home-empty")
     director.get_by_label("Name").fill("Recipes")
     director.get_by_role("button", name="Create project").click()
@@ -97,9 +129,8 @@ def test_the_whole_job(product, sign_up, tmp_path):
     home = director.url
     look(director, "overview-empty")
 
-    upload(
-        director, "2024.test.xml", anthology(NAMES[:2], ["Unwanted"]), "Imported 2 documents", volumes="main"
-    )
+    volumes = anthology(["CookBank", "DishSet"], ["Unwanted"])
+    upload(director, "2024.test.xml", volumes, "Imported 2 documents", volumes="main")
     people = {}
     for role in ("annotator", "inspector"):
         tab(director, "Team")
@@ -108,8 +139,10 @@ def test_the_whole_job(product, sign_up, tmp_path):
         director.get_by_role("button", name="Make link").click()
         expect(director.locator("output")).to_contain_text("/join/")
         people[role] = sign_up(director.locator("output").inner_text(), role)
-    annotator, inspector = people.values()
+    return home, *people.values()
 
+
+def return_and_accept(home, annotator, inspector):
     # The annotator marks only a purpose, and gives it the wrong type of aim: three conflicts.
     proposal, purpose, comparison = SHORT.events
     editor = begin(annotator, home, "Annotate")
@@ -146,43 +179,55 @@ def test_the_whole_job(product, sign_up, tmp_path):
         review.submit()
         expect(inspector.locator("#previous")).to_contain_text("Accepted")
 
-    director.goto(home)
-    expect(director.locator("#progress")).to_contain_text("2 of 2 accepted")
-    director.get_by_role("link", name="every conflict").click()
-    expect(director.locator("#conflicts tbody tr")).to_have_count(3)
 
-    upload(director, "earlier.json", labelled(NAMES[2:10]), "Imported 8 documents")
+def train_unasked(director, api, earlier, queued):
     tab(director, "Models")
-    director.get_by_label("Minutes").fill("0.25")
-    director.get_by_role("button", name="Train", exact=True).click()
+    expect(director.get_by_text("A run starts by itself at 20 accepted documents")).to_be_visible()
+    upload(director, "train.json", as_json(earlier), "Imported 20 documents")
+    upload(director, "more.json", as_json(queued), "Imported 3 documents")
+    wait_for(lambda: director.request.get(f"{api}models/").json(), pause=0.5)
+    tab(director, "Models")
+    expect(director.get_by_role("img", name="Training loss")).to_be_visible(timeout=SLOW)
     expect(director.locator("#active")).to_contain_text("Version 1 is active", timeout=SLOW)
+    wait_for(
+        lambda: (
+            ("suggest", "done")
+            in [(j["kind"], j["state"]) for j in director.request.get(f"{api}jobs/").json()]
+        ),
+        120,
+        0.5,
+    )
+    director.get_by_role("link", name="Try it").click()
+    director.get_by_label("An abstract").fill("We propose a ranker for dialogue .")
+    director.get_by_role("button", name="Extract events").click(timeout=SLOW)
+    expect(director.locator("mark.trigger").first).to_have_text("propose", timeout=SLOW)
 
-    # A file named train gives that split, and only the train split gets suggestions.
-    queued = [
-        document_record(Document.from_text(name, abstract(name), [abstract(name)])) for name in NAMES[10:11]
-    ]
-    upload(director, "train.json", json.dumps(queued), "Imported 1 document")
+
+def use_suggestions(home, annotator, url):
+    """Accept one suggested event, reject the other, and enter it with completions. Gives what was submitted."""
     editor = begin(annotator, home, "Annotate")
-    api = f"{product.url}/api/assignments/{annotator.locator('#editor').get_attribute('data-assignment')}/"
-    suggested = wait_for(lambda: annotator.request.get(api).json()["suggestions"], 120, 0.5)
-    assert len(suggested) > 1
-    annotator.reload()
-    annotator.wait_for_selector(".event.suggested")
-    editor.press("Enter")
-    editor.saved()
-    (taken,) = annotator.request.get(api).json()["events"]
-    editor.submit()
-    begin(inspector, home, "Inspect").submit()
 
-    tab(director, "Export")
-    director.locator("#export button").click()
-    with director.expect_download(timeout=SLOW) as download:
-        director.locator("#download").click(timeout=SLOW)
-    with zipfile.ZipFile(download.value.path()) as archive:
-        files = {name.removesuffix(".json"): json.loads(archive.read(name)) for name in archive.namelist()}
-    assert files.pop("ontology") == SCIEVENTS.to_ontology()
-    assert {split: len(documents) for split, documents in files.items()} == {"train": 9, "dev": 1, "test": 1}
-    exported = {record["doc_id"]: record["events"] for documents in files.values() for record in documents}
-    assert content(exported.pop(NAMES[10])) == content([taken])
-    expected = content(event_records(SHORT.events, SHORT.tokens))
-    assert [content(events) for events in exported.values()] == [expected] * 10
+    def stored():
+        shown = annotator.locator("#editor").get_attribute("data-assignment")
+        return annotator.request.get(f"{url}/api/assignments/{shown}/").json()
+
+    # Of ten documents, two go to dev and test, and come without help.
+    while not (work := stored())["suggestions"]:
+        assert not work["completions"]
+        editor.answer("Shift+S", "A control")
+        expect(annotator.locator(f'#editor[data-assignment="{work["id"]}"]')).to_have_count(0)
+    expect(annotator.locator(".event.suggested")).to_have_count(2)
+    editor.press("Enter", "Delete")
+    expect(annotator.locator(".event")).to_have_count(1)
+    editor.word(8).click()
+    expect(annotator.locator('[data-command="likely"]')).to_be_visible(timeout=SLOW)
+    editor.press(";")
+    completions = annotator.locator('.focused[data-type="WKS"] [data-role="Researcher"] .completion')
+    expect(completions.first).to_contain_text("We")
+    editor.press("1")
+    editor.saved()
+    proposal, statement = events = stored()["events"]
+    editor.submit()
+    assert (proposal["id"], proposal["event_type"], proposal["trigger"]["offsets"]) == ("s1", "PRP", [1])
+    assert [(a["argument_type"], a["offsets"]) for a in statement["arguments"]] == [("Researcher", [7])]
+    return {work["document"]["doc_id"]: content(events)}
