@@ -4,6 +4,7 @@ Nothing here imports torch, so the web process may read cards and plan runs. A n
 package named in KINDS, with `settings.choose`, `settings.estimate_minutes`, `training.train` and `predictor.load`.
 """
 
+import gc
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
@@ -202,4 +203,11 @@ def read_card(folder: Path) -> Card:
 def _part(kind: str, module: str) -> Any:
     if kind not in KINDS:
         raise InputError(f"there is no kind of model called {kind}; the kinds are {', '.join(KINDS)}")
-    return import_module(f"{KINDS[kind]}.{module}")
+    # torch and transformers make many lasting objects, which the collector would search again and again.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return import_module(f"{KINDS[kind]}.{module}")
+    finally:
+        if collecting:
+            gc.enable()

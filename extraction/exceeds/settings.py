@@ -59,7 +59,7 @@ PRESETS = {
         batch=1,
         encoder_rate=1e-5,
         head_rate=1e-3,
-        word_dropout=0,
+        word_dropout=0.0,
     ),
 }
 MIN_STEPS = 300

@@ -32,7 +32,7 @@ class Settings(CommonSettings, frozen=True, kw_only=True):
     batch: Count = 30
     """The sentences in a step."""
     rate: BelowOne = 1e-3
-    bias_weight: Annotated[float, Meta(ge=1, le=1000)] = 5
+    bias_weight: Annotated[float, Meta(ge=1, le=1000)] = 5.0
     """How much more the loss counts on a trigger's words."""
     dropout: BelowOne = 0.3
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
@@ -54,7 +54,7 @@ def _plain(config: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in config.items() if "_implementation" not in key}
 
 
-def _bare(model: Any) -> Any:
+def _bare(model: PreTrainedModel) -> Any:
     if hasattr(model, "decoder"):
         model = model.get_encoder()
     if getattr(model, "pooler", None) is not None:

@@ -1,5 +1,6 @@
 """Models as flat folders of safetensors and JSON."""
 
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,7 @@ def save_model(folder: Path, card: Card, tensors: dict[str, Tensor], *parts: Any
         for part in parts:
             part.save_pretrained(draft)
         (draft / CARD).write_bytes(msgspec.json.format(msgspec.json.encode(card)))
+        shutil.copymode(draft / CARD, draft / WEIGHTS)  # safetensors writes for its owner alone
         (folder / CARD).unlink(missing_ok=True)
         for path in sorted(draft.iterdir(), key=lambda path: path.name == CARD):
             path.replace(folder / path.name)

@@ -16,7 +16,7 @@ _LOADING_MINUTES = 0.3
 
 class CommonSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    noise: Annotated[float, Meta(ge=0, le=1)] = 0
+    noise: Annotated[float, Meta(ge=0, le=1)] = 0.0
     """The share of the documents that are damaged afresh in each epoch."""
 
 

@@ -56,4 +56,5 @@ def command(
                 events = implicit_links(model.analyse(document, threshold).events)
                 yield replace(document, events=events, extra=document.extra | mark)
 
-    click.echo(f"Wrote {write_documents(predicted(), output):,} documents to {output}.")
+    count = write_documents(predicted(), output)
+    click.echo(f"Wrote {count:,} document{'s' * (count > 1)} to {output}.")

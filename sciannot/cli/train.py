@@ -110,8 +110,8 @@ def _material(
     splits, own_schema = read_splits(train, schema)
     schema = schema or own_schema or SCIEVENTS
     documents, held = splits.pop("train", []), splits.pop("dev", [])
-    if test := splits.pop("test", []):
-        click.echo(f"Left out the {len(test):,} documents of the test split.", err=True)
+    if "test" in splits:
+        click.echo("Left out the test split.", err=True)
     _check(documents, train, schema)
     if dev:
         held = read_splits(dev, schema, "dev")[0].get("dev", [])

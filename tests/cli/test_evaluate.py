@@ -58,6 +58,11 @@ def test_a_document_without_predictions_counts_as_missed(write, gold):
     assert (json.loads(result.stdout)["TC"]["recall"], "nothing for 1 of 2" in result.stderr) == (50, True)
 
 
+def test_gold_without_events_is_pointed_out(write):
+    gold = write("gold.json", [document_record(labelled("a")) | {"events": []}])
+    assert "gold.json has no events, so every score is 0" in evaluate(gold, write("p.json", [EVENTS])).stderr
+
+
 @pytest.mark.parametrize(
     ("predictions", "message"),
     [
