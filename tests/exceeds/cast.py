@@ -2,8 +2,6 @@
 
 from extraction.events import Argument, Document, Event
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-
 
 def abstract(name, text, *events):
     return Document.from_text(name, text, [text], events=events)

@@ -1,39 +1,22 @@
+import shutil
+from string import ascii_lowercase
+
 import pytest
-import torch
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, BertTokenizer
 
 from extraction import models
 from extraction.events import SCIEVENTS
-from tests.exceeds.cast import DOCUMENTS, ENCODER
+from tests.exceeds.cast import DOCUMENTS
 
 SMALL = {"hidden": 32, "channels": 16, "biaffine": 4}
 
 
-@pytest.fixture(scope="package", autouse=True)
-def one_thread():
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(before)
-
-
-@pytest.fixture(scope="package")
-def trained(one_thread, tmp_path_factory):
-    """The folder of a real model that has learnt the cast by heart."""
-    folder = tmp_path_factory.mktemp("trained")
-    models.train(DOCUMENTS, DOCUMENTS, SCIEVENTS, folder, models.Run(steps=120))
-    return folder
-
-
-@pytest.fixture(scope="package")
-def model(trained):
-    return models.load_model(trained)
-
-
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def small_encoder(tmp_path_factory):
     """Makes the folder of an untrained encoder of any architecture, which is quick to run."""
-    tokenizer = AutoTokenizer.from_pretrained(ENCODER)
+    words = sorted({"word", *ascii_lowercase, *(token for d in DOCUMENTS for token in d.tokens)})
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *(f"##{c}" for c in ascii_lowercase)]
+    tokenizer = BertTokenizer({piece: row for row, piece in enumerate(pieces)}, model_max_length=512)
 
     def make(architecture="bert", **sizes):
         folder = tmp_path_factory.mktemp(architecture)
@@ -53,12 +36,27 @@ def small_encoder(tmp_path_factory):
     return make
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def quick(small_encoder):
     """Makes a run that takes a moment."""
     encoder = small_encoder()
 
     def make(settings=None, **fields):
-        return models.Run(**{"encoder": encoder, "steps": 12} | fields, settings=SMALL | (settings or {}))
+        return models.Run(
+            **{"encoder": encoder, "steps": 2, "threads": 1} | fields, settings=SMALL | (settings or {})
+        )
 
     return make
+
+
+@pytest.fixture(scope="session")
+def small_model(quick, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small")
+    models.train(DOCUMENTS, DOCUMENTS, SCIEVENTS, folder, quick())
+    return folder
+
+
+@pytest.fixture
+def own_model(small_model, tmp_path):
+    """A copy of that, to alter."""
+    return shutil.copytree(small_model, tmp_path / "own")

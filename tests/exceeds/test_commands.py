@@ -41,24 +41,28 @@ def test_train_names_the_likely_cause_when_the_schema_does_not_fit(corpus, tmp_p
     assert "is --schema the right one?" in result.stderr
 
 
-def test_predict_writes_marked_documents_with_confidences(trained, corpus, tmp_path):
-    output = tmp_path / "out.json"
-    assert sciannot("predict", trained, corpus, "-o", output).stdout == f"Wrote 4 documents to {output}.\n"
-    assert [content(d.events) for d in read_documents(output)] == [content(d.events) for d in DOCUMENTS]
+def test_predict_writes_the_models_events_in_marked_documents(small_model, corpus, tmp_path):
+    output, wanted = tmp_path / "out.json", models.load_model(small_model).predict(DOCUMENTS, 0)
+    result = sciannot("predict", small_model, corpus, "-o", output, "--threshold", 0)
+    assert result.stdout == f"Wrote 4 documents to {output}.\n"
+    assert [content(d.events) for d in read_documents(output)] == [content(d.events) for d in wanted]
     record = json.loads(output.read_text())[0]
-    assert record["predicted_by"] == trained.name
-    assert 0 < record["events"][0]["confidence"] <= 1
+    assert record["predicted_by"] == small_model.name
+    assert record["events"][0]["confidence"] == wanted[0].events[0].confidence
 
 
-def test_predict_reads_plain_text(trained, tmp_path):
-    (tmp_path / "abstract.txt").write_text(DOCUMENTS[0].text)
-    sciannot("predict", trained, tmp_path / "abstract.txt", "-o", tmp_path / "out.json")
-    assert content(read_documents(tmp_path / "out.json")[0].events) == content(DOCUMENTS[0].events)
+def test_predict_reads_plain_text(small_model, tmp_path):
+    source, output = tmp_path / "abstract.txt", tmp_path / "out.json"
+    source.write_text(DOCUMENTS[0].text)
+    result = sciannot("predict", small_model, source, "-o", output, "--threshold", 0)
+    assert result.stdout == f"Wrote 1 document to {output}.\n"
+    wanted = models.load_model(small_model).analyse(DOCUMENTS[0], 0).events
+    assert content(read_documents(output)[0].events) == content(wanted) != set()
 
 
-def test_predict_does_not_overwrite_its_input(trained, corpus):
+def test_predict_does_not_overwrite_its_input(small_model, corpus):
     before = corpus.read_bytes()
-    assert "is in the input" in sciannot("predict", trained, corpus, "-o", corpus).stderr
+    assert "is in the input" in sciannot("predict", small_model, corpus, "-o", corpus).stderr
     assert corpus.read_bytes() == before
 
 
@@ -70,9 +74,9 @@ def test_predict_says_when_a_folder_is_no_model(corpus, tmp_path):
     )
 
 
-def test_predict_does_not_overwrite_a_file_of_its_input_folder(trained, corpus):
+def test_predict_does_not_overwrite_a_file_of_its_input_folder(small_model, corpus):
     before = corpus.read_bytes()
-    assert "is in the input" in sciannot("predict", trained, corpus.parent, "-o", corpus).stderr
+    assert "is in the input" in sciannot("predict", small_model, corpus.parent, "-o", corpus).stderr
     assert corpus.read_bytes() == before
 
 
@@ -84,7 +88,7 @@ def test_a_whole_dataset_trains_on_train_chooses_on_dev_and_leaves_test_alone(sm
     ontology["event_types"]["NEW"] = {}
     (data / "ontology.json").write_text(json.dumps(ontology))
     result = sciannot("train", data, "-o", tmp_path / "model", "--steps", 1, "--encoder", small_encoder())
-    assert "Left out the 1 documents of the test split" in result.stderr
+    assert "Left out the test split." in result.stderr
     card = models.read_card(tmp_path / "model")
     assert (card.training["dev_documents"], "NEW" in card.schema.event_types) == (1, True)
     assert seen_by(tmp_path / "model") == sorted(text_hash(document.text) for document in DOCUMENTS[:2])
@@ -98,6 +102,6 @@ def test_a_whole_dataset_trains_on_train_chooses_on_dev_and_leaves_test_alone(sm
         (["--set", "hidden=10"], "a model that is trained further keeps its hidden"),
     ],
 )
-def test_an_option_that_cannot_apply_is_refused(trained, corpus, tmp_path, options, message):
-    result = sciannot("train", corpus, "-o", tmp_path / "model", "--start-from", trained, *options)
+def test_an_option_that_cannot_apply_is_refused(small_model, corpus, tmp_path, options, message):
+    result = sciannot("train", corpus, "-o", tmp_path / "model", "--start-from", small_model, *options)
     assert result.exit_code and message in result.stderr

@@ -14,15 +14,39 @@ from extraction import models
 from extraction.assistance.doubts import doubts
 from extraction.errors import InputError
 from extraction.events import MAX_TOKENS, SCIEVENTS, Argument, Document, Event, validate
+from extraction.exceeds import tuning
 from tests.exceeds.cast import DOCUMENTS, content
 
 PROPOSAL = DOCUMENTS[0]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """The folder of a real model that has learnt the cast by heart."""
+    folder = tmp_path_factory.mktemp("trained")
+    models.train(DOCUMENTS, DOCUMENTS, SCIEVENTS, folder, models.Run(steps=120, threads=1))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def model(trained):
+    return models.load_model(trained)
 
 
 @pytest.mark.parametrize("precision", ["int8", "bfloat16", "float32"])
 def test_every_complex_form_is_learnt_and_predicted_from_raw_text(trained, precision):
     predicted = models.load_model(trained, precision=precision).predict([d.text for d in DOCUMENTS])
     assert [content(d.events) for d in predicted] == [content(d.events) for d in DOCUMENTS]
+
+
+@pytest.mark.parametrize(("agreement", "chosen"), [(90, "int8"), (101, "float32")])
+def test_a_lower_precision_is_used_only_if_it_agrees_on_dev(
+    trained, tmp_path, monkeypatch, agreement, chosen
+):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_vnni": True})
+    monkeypatch.setattr(tuning, "MIN_AGREEMENT", agreement)
+    card = models.train(DOCUMENTS, DOCUMENTS, SCIEVENTS, tmp_path, models.Run(start_from=trained, steps=1))
+    assert (card.decoding["precision"], list(card.training["precisions"])) == (chosen, ["int8"])
 
 
 def test_events_have_ids_and_no_argument_is_surer_than_its_event(trained):
@@ -90,16 +114,15 @@ def test_the_type_that_a_person_chose_is_completed_however_unlikely(model):
     assert model.complete(PROPOSAL, (1,), [Event(unlikely, (1,))])[-1].type == unlikely
 
 
-def test_a_models_files_cannot_name_other_code_or_files(quick, tmp_path):
+def test_a_models_files_cannot_name_other_code_or_files(own_model):
     def add(name, **keys):
-        (tmp_path / name).write_text(json.dumps(json.loads((tmp_path / name).read_text()) | keys))
+        (own_model / name).write_text(json.dumps(json.loads((own_model / name).read_text()) | keys))
 
-    models.train(DOCUMENTS, [], SCIEVENTS, tmp_path, quick(steps=1))
     add("config.json", attn_implementation="other", _attn_implementation_internal="other")
-    assert models.load_model(tmp_path).extractor.network.encoder.config._attn_implementation == "sdpa"
-    add("tokenizer_config.json", tokenizer_file=str(tmp_path / "elsewhere.json"))
+    assert models.load_model(own_model).extractor.network.encoder.config._attn_implementation == "sdpa"
+    add("tokenizer_config.json", tokenizer_file=str(own_model / "elsewhere.json"))
     with pytest.raises(InputError, match="damaged"):
-        models.load_model(tmp_path)
+        models.load_model(own_model)
 
 
 def test_a_trigger_in_a_later_window_is_completed_in_the_documents_offsets(model):
@@ -147,11 +170,21 @@ def test_a_model_is_only_safetensors_and_json_and_needs_no_encoder_beside_it(qui
 
 @pytest.mark.parametrize("name", ["model.json", "config.json", "tokenizer.json", "weights.safetensors"])
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_text('{"a": 1')])
-def test_a_damaged_model_is_refused_with_a_message(quick, tmp_path, name, damage):
-    models.train(DOCUMENTS, [], SCIEVENTS, tmp_path, quick(steps=1))
-    damage(tmp_path / name)
+def test_a_damaged_model_is_refused_with_a_message(own_model, name, damage):
+    damage(own_model / name)
     with pytest.raises(InputError, match=r"damaged|not a trained model"):
-        models.load_model(tmp_path)
+        models.load_model(own_model)
+
+
+def test_weights_of_other_sizes_than_the_card_says_are_refused(own_model):
+    card = own_model / "model.json"
+    card.write_text(card.read_text().replace('"hidden": 32', '"hidden": 64'))
+    with pytest.raises(InputError, match="its weights and settings do not fit together"):
+        models.load_model(own_model)
+
+
+def test_whoever_may_read_the_card_may_read_the_weights(small_model):
+    assert len({path.stat().st_mode for path in small_model.iterdir()}) == 1
 
 
 def test_what_the_model_cannot_judge_raises_no_doubt(model):

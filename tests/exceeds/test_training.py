@@ -10,7 +10,7 @@ from extraction import models
 from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Document, Event, Schema, validate
 from extraction.exceeds import tuning
-from tests.exceeds.cast import DOCUMENTS, content
+from tests.exceeds.cast import DOCUMENTS
 
 
 def train(folder, run, documents=DOCUMENTS, schema=SCIEVENTS, **hooks):
@@ -40,34 +40,34 @@ def stop_at(step):
 
 def test_a_seed_and_a_step_count_give_the_same_model(quick, tmp_path):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
-        train(tmp_path / name, quick(seed=seed))
+        train(tmp_path / name, quick(seed=seed, steps=5))
     assert same_weights(tmp_path / "a", tmp_path / "b")
     assert not same_weights(tmp_path / "a", tmp_path / "c")
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(quick, tmp_path):
-    train(tmp_path / "whole", quick(steps=30))
+    train(tmp_path / "whole", quick(steps=20))
     with pytest.raises(Stop):
-        train(tmp_path / "broken", quick(steps=30), report=stop_at(17))
+        train(tmp_path / "broken", quick(steps=20), report=stop_at(15))
     seen = []
-    train(tmp_path / "broken", quick(steps=30, resume=True), report=seen.append)
-    assert [progress.step for progress in seen] == list(range(16, 31))
+    train(tmp_path / "broken", quick(steps=20, resume=True), report=seen.append)
+    assert [progress.step for progress in seen] == list(range(15, 21))
     assert same_weights(tmp_path / "whole", tmp_path / "broken")
     assert not (tmp_path / "broken" / "checkpoint.safetensors").exists()
 
 
 def test_the_checkpoint_of_other_documents_is_not_resumed(quick, tmp_path):
     with pytest.raises(Stop):
-        train(tmp_path, quick(), report=stop_at(6))
+        train(tmp_path, quick(steps=4), report=stop_at(2))
     with pytest.raises(InputError, match="other documents"):
         train(tmp_path, quick(resume=True), DOCUMENTS[:2])
 
 
-def test_a_stopped_run_leaves_the_earlier_model_in_its_folder(quick, tmp_path):
-    card = train(tmp_path, quick())
+def test_a_stopped_run_leaves_the_earlier_model_in_its_folder(quick, own_model):
+    card = models.read_card(own_model)
     with pytest.raises(Stop):
-        train(tmp_path, quick(seed=1), report=stop_at(6))
-    assert models.load_model(tmp_path).card.training == card.training
+        train(own_model, quick(seed=1, steps=4), report=stop_at(2))
+    assert models.load_model(own_model).card == card
 
 
 def test_minutes_bound_the_run(quick, tmp_path):
@@ -80,8 +80,8 @@ def test_minutes_bound_the_run(quick, tmp_path):
 
 
 def test_noise_changes_what_is_learnt(quick, tmp_path):
-    train(tmp_path / "clean", quick(steps=2))
-    train(tmp_path / "noisy", quick({"noise": 1}, steps=2))
+    train(tmp_path / "clean", quick())
+    train(tmp_path / "noisy", quick({"noise": 1}))
     assert not same_weights(tmp_path / "clean", tmp_path / "noisy")
 
 
@@ -104,17 +104,16 @@ def test_without_dev_a_tenth_is_borrowed(quick, tmp_path):
     assert (training["documents"], training["dev_documents"]) == (18, 2)
 
 
-def test_training_further_starts_from_what_was_learnt(trained, tmp_path):
-    train(tmp_path, models.Run(start_from=trained, steps=1))
-    predicted = models.load_model(tmp_path).predict(DOCUMENTS)
-    assert [content(d.events) for d in predicted] == [content(d.events) for d in DOCUMENTS]
+def test_training_further_starts_from_all_that_was_learnt(small_model, tmp_path):
+    train(tmp_path, models.Run(start_from=small_model, steps=1, seed=1))
+    old, new = ({k: v for k, v in weights(f).items() if "peaks" not in k} for f in (small_model, tmp_path))
+    torch.testing.assert_close(new, old, atol=1e-4, rtol=0)
 
 
-def test_a_model_is_trained_further_under_another_schema_even_one_without_roles(quick, tmp_path):
-    train(tmp_path / "old", quick())
+def test_a_model_is_trained_further_under_another_schema_even_one_without_roles(small_model, tmp_path):
     schema, documents = Schema({"Verb": {}}), [replace(DOCUMENTS[0], events=(Event("Verb", (1,)),))]
-    train(tmp_path / "new", models.Run(start_from=tmp_path / "old", steps=1), documents, schema)
-    old, new = weights(tmp_path / "old"), weights(tmp_path / "new")
+    train(tmp_path / "new", models.Run(start_from=small_model, steps=1), documents, schema)
+    old, new = weights(small_model), weights(tmp_path / "new")
     torch.testing.assert_close(new["skip.weight"], old["skip.weight"], atol=1e-3, rtol=0)
     assert {e.type for e in models.load_model(tmp_path / "new").analyse(documents[0], 0).events} == {"Verb"}
 
@@ -149,11 +148,6 @@ def test_other_encoders_train_and_read_more_than_their_positions(
     events = models.load_model(tmp_path).analyse(document, 0).events
     assert validate(events, SCIEVENTS, 300) == []
     assert max(event.trigger[0] for event in events) > 200
-
-
-def test_a_precision_that_disagrees_on_dev_is_not_used(trained, tmp_path, monkeypatch):
-    monkeypatch.setattr(tuning, "MIN_AGREEMENT", 101)
-    assert train(tmp_path, models.Run(start_from=trained, steps=1)).decoding["precision"] == "float32"
 
 
 def test_a_cpu_without_bfloat16_trains_and_predicts_in_float32(quick, tmp_path, monkeypatch):
@@ -191,10 +185,18 @@ def test_a_folder_of_other_files_is_left_alone(quick, tmp_path):
     assert (tmp_path / "config.json").read_text() == "mine"
 
 
-def test_a_run_is_planned_and_a_card_is_read_without_torch(trained):
-    code = (
-        "import sys, pathlib; from extraction import models as m; m.read_card(pathlib.Path(sys.argv[1]));"
-        "print(m.estimate_minutes(10**6, m.Run(minutes=5), 2), 'torch' in sys.modules)"
-    )
-    result = subprocess.run([sys.executable, "-c", code, trained], capture_output=True, text=True, check=True)
+def test_a_run_is_planned_or_refused_and_a_card_is_read_without_torch(small_model):
+    code = """
+import sys, pathlib
+from extraction import models
+from sciannot.cli import main
+models.read_card(pathlib.Path(sys.argv[1]))
+print(models.estimate_minutes(10**6, models.Run(minutes=5), 2))
+try:
+    main(["train", "train.json", "-o", sys.argv[1], "--set", "hidden=3"])
+finally:
+    print("torch" in sys.modules)
+"""
+    result = subprocess.run([sys.executable, "-c", code, small_model], capture_output=True, text=True)
     assert result.stdout.split() == ["5.3", "False"]
+    assert result.stderr == "Error: hidden cannot be 3. Expected `int` >= 8\n"
