@@ -6,6 +6,7 @@ from datetime import timedelta
 from math import ceil
 
 from django.conf import settings
+from django.core.cache import cache
 from django.utils import timezone
 
 from extraction.errors import InputError
@@ -24,6 +25,7 @@ from sciannot.workflow.suggestions import wanted
 # Runs grow rarer as the corpus grows, since each new document then teaches less.
 GROWTH, FEWEST_NEW = 1.2, 10
 REST_AFTER_FAILURE = timedelta(minutes=10)
+RECOUNT_SECONDS = 300
 
 
 def next_run_at(project: Project) -> int | None:
@@ -52,9 +54,14 @@ def train_if_due(project: Project) -> None:
 
 def _due(project: Project) -> bool:
     due_at = next_run_at(project)
-    if due_at is None or count_documents(project, Document.State.ACCEPTED, Document.State.TRAINING) < due_at:
+    finished = count_documents(project, Document.State.ACCEPTED, Document.State.TRAINING)
+    # Counting the usable ones reads every document. Those held out seldom get fewer, so their number is kept.
+    key = f"held-out:{project.pk}:{project.created_at.timestamp()}"
+    if due_at is None or finished - cache.get(key, 0) < due_at or under_way(project):
         return False
-    return not under_way(project) and usable(project).count() >= due_at
+    available = usable(project).count()
+    cache.set(key, finished - available, RECOUNT_SECONDS)
+    return available >= due_at
 
 
 def _active_versions() -> Iterator[ModelVersion]:

@@ -53,20 +53,18 @@ def gather(project: Project, seen: Collection[str] = ()) -> Material:
     dev = [item for item in items(usable(project).filter(pk__in=own_dev)) if item.text_hash not in seen]
     for_training = usable(project).exclude(text_hash__in=own_dev.values("text_hash"))
     train = items(for_training)
-    helped = set(
-        for_training.exclude(accepted__suggestion=None, accepted__origins={}).values_list(
-            "accepted", flat=True
-        )
-    )
     lacking = min(DEV_WANTED, max(1, (len(train) + len(dev)) // 5)) - len(dev)
-    unseen = [item for item in train if item.text_hash not in seen]
-    fair = [item for item in unseen if item.revision not in helped]
-    # By hash, which is as good as random and picks the same ones next time.
-    lenders = fair if fair or dev else unseen or train
-    spare = sorted(lenders, key=lambda item: item.text_hash)[: max(0, lacking)]
-    borrowed = {item.text_hash for item in spare}
-    train = [item for item in train if item.text_hash not in borrowed]
-    return Material(train[-MOST_TRAINING_DOCUMENTS:], _up_to(MOST_DEV_TOKENS, dev + spare))
+    if lacking > 0:
+        assisted = for_training.exclude(accepted__suggestion=None, accepted__origins={})
+        helped = set(assisted.values_list("accepted", flat=True))
+        unseen = [item for item in train if item.text_hash not in seen]
+        fair = [item for item in unseen if item.revision not in helped]
+        lenders = fair if fair or dev else unseen or train
+        # By hash, which is as good as random and picks the same ones next time.
+        spare = sorted(lenders, key=lambda item: item.text_hash)[:lacking]
+        borrowed = {item.text_hash for item in spare}
+        train, dev = [item for item in train if item.text_hash not in borrowed], dev + spare
+    return Material(train[-MOST_TRAINING_DOCUMENTS:], _up_to(MOST_DEV_TOKENS, dev))
 
 
 def _up_to(tokens: int, found: Sequence[Item]) -> list[Item]:

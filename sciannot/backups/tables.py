@@ -6,24 +6,35 @@ copied before it is migrated and a copy from an earlier release can be loaded.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 import msgspec
 from django.core.management.color import no_style
-from django.db import connection, connections, transaction
+from django.db import connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import JSONField, Model, TextField
 from django.db.models.functions import Cast
 
+from sciannot.pacing import batches
+
 Migration = tuple[str, str]
-Table = type[Model]
+Table = type[models.Model]
 
 _BATCH = 500
 # Logins are signed with a key that stays behind, and a worker's row only says that it is alive.
 # The census counts the documents again as they are loaded.
 _TRANSIENT = {"sessions.Session", "jobs.Worker", "corpus.Census"}
+# Fields whose values both databases take as they are in the backup.
+_PLAIN = (
+    models.BinaryField
+    | models.BooleanField
+    | models.CharField
+    | models.FloatField
+    | models.ForeignKey
+    | models.IntegerField
+    | models.JSONField
+    | models.TextField
+)
 
 
 def applied_migrations() -> list[Migration]:
@@ -57,12 +68,11 @@ def _fields(table: Table) -> list[Any]:
 def read_batches(table: Table) -> Iterator[bytes]:
     """All the rows, a few hundred at a time, as MessagePack. JSON stays text, since it can hold more than that."""
     columns = [
-        Cast(f.attname, TextField()) if isinstance(f, JSONField) else f.attname for f in _fields(table)
+        Cast(f.attname, models.TextField()) if isinstance(f, models.JSONField) else f.attname
+        for f in _fields(table)
     ]
     rows = table._base_manager.order_by("pk").values_list(*columns)
-    remaining = rows.iterator(_BATCH)
-    while batch := list(islice(remaining, _BATCH)):
-        yield msgspec.msgpack.encode(batch)
+    return map(msgspec.msgpack.encode, batches(rows.iterator(_BATCH), _BATCH))
 
 
 def write_batch(table: Table, batch: bytes) -> None:
@@ -70,13 +80,11 @@ def write_batch(table: Table, batch: bytes) -> None:
     database, fields = connections["default"], _fields(table)
     columns = ", ".join(database.ops.quote_name(field.column) for field in fields)
     places = ", ".join(["%s"] * len(fields))
-    rows = [
-        [
-            value if isinstance(field, JSONField) else field.get_db_prep_save(value, database)
-            for field, value in zip(fields, row, strict=True)
-        ]
-        for row in msgspec.msgpack.decode(batch)
-    ]
+    rows = msgspec.msgpack.decode(batch)
+    for place, field in enumerate(fields):
+        if not isinstance(field, _PLAIN):
+            for row in rows:
+                row[place] = field.get_db_prep_save(row[place], database)
     with database.cursor() as cursor:
         cursor.executemany(f'INSERT INTO "{table._meta.db_table}" ({columns}) VALUES ({places})', rows)
 

@@ -96,7 +96,7 @@ class Document(models.Model):
                 fields=["project", "state", "gold", "accepted_at", "inspected", "annotator"],
                 name="document_progress",
             ),
-            models.Index(fields=["project", "text_hash"], name="document_text"),
+            models.Index(fields=["project", "text_hash", "split", "gold"], name="document_text"),
         ]
 
     def get_absolute_url(self) -> str:

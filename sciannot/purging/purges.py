@@ -1,6 +1,7 @@
 """Deleting work for good. Only an administrator may, and only what has been archived or set aside."""
 
 import logging
+from itertools import count
 
 from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
@@ -9,15 +10,13 @@ from extraction.errors import InputError
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Document
 from sciannot.jobs.models import Job
+from sciannot.pacing import BATCH, paced
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import Project
 from sciannot.schemas.versions import lineage
 from sciannot.server.storage import stored_names
 
 logger = logging.getLogger(__name__)
-
-BATCH = 100
-"""Documents deleted in one transaction, so that other projects' saves get their turn on SQLite."""
 
 
 def _require_confirmation(actor: User, typed: str, name: str) -> None:
@@ -45,16 +44,17 @@ def purge_project(project: Project, actor: User, typed: str) -> None:
     """Delete a project with its files and models. If this is cut short, purging again finishes it."""
     _require_confirmation(actor, typed, project.slug)
     documents = project.documents.values_list("pk", flat=True)
-    while project.pk:
+    for _ in paced(count()):
         with changing(project, actor, even_archived=True):
             if not project.archived:
                 raise InputError("Archive the project first.")
             if project.jobs.filter(state__in=Job.UNFINISHED).exists():
                 raise InputError("A job of this project has not ended. Cancel it, or wait for it.")
             if batch := list(documents[:BATCH]):
-                Document.objects.filter(pk__in=batch).delete()
+                Document.objects.filter(pk__in=batch).only("pk").delete()
             else:
                 _delete_the_rest(project)
+                break
     logger.warning("%s purged the project %s", actor.username, project.slug)
 
 

@@ -12,12 +12,14 @@ from sciannot.corpus.models import Document, Revision
 from sciannot.corpus.revisions import store_revision
 from sciannot.corpus.splits import give_split
 from sciannot.projects.changes import audit
+from sciannot.schemas.versions import lineage
 from sciannot.workflow.access import locked
 from sciannot.workflow.claims import end_claim, update
 from sciannot.workflow.models import Assignment, Case, Purpose
 from sciannot.workflow.states import refresh
 
 State = Assignment.State
+Effect = Literal["carried", "to_repair"]
 REOPENED_PRIORITY = 1000
 """Reopened documents go to the head of the queue, above any order that a model gives."""
 
@@ -33,8 +35,7 @@ def accept(
     document.start, document.note = None, ""
     refresh(document, revised=True)
     audit(document.project, actor, "accepted" if inspected else "accepted uninspected", "", document.pk)
-    if revision.schema_id != document.project.schema_id:
-        carry_over(document, actor)
+    carry_over(document, actor)
 
 
 def end_work(document: Document, actor: User | None, purposes: Sequence[str] = ()) -> None:
@@ -81,27 +82,35 @@ def broken_by(
     return [problem for problem in problems if added[problem.event, problem.rule]]
 
 
-def carry_over(document: Document, actor: User | None) -> Literal["carried", "to_repair"] | None:
-    """Bring an accepted document to the present schema, or reopen it for repair if that breaks it."""
+def effect_of_changes(document: Document) -> Effect | None:
+    """What `carry_over` would do to an accepted document. This needs no lock."""
     revision, version = document.accepted, document.project.schema
-    if revision is None or document.state != Document.State.ACCEPTED:
+    if revision is None or document.state != Document.State.ACCEPTED or revision.schema_id >= version.pk:
         return None
-    old, new = revision.events_under(revision.schema), revision.events_under(version)
-    if broken_by(old, revision.schema.schema, new, version.schema, document.n_tokens):
+    then = next(earlier for earlier in lineage(version) if earlier.pk == revision.schema_id)
+    old, new = revision.events_under(then), revision.events_under(version)
+    if broken_by(old, then.schema, new, version.schema, document.n_tokens):
+        return "to_repair"
+    return None if old == new else "carried"
+
+
+def carry_over(document: Document, actor: User | None) -> Effect | None:
+    """Bring an accepted document to the present schema, or reopen it for repair if that breaks it."""
+    effect, revision, version = effect_of_changes(document), document.accepted, document.project.schema
+    if effect == "to_repair":
         note = f"Schema version {version.number} no longer allows some of this annotation. Please repair it."
         if document.gold:
             open_case(document, Case.Kind.REPAIR, [revision], text=note)
             refresh(document)
         else:
             reopen_document(document, actor, note)
-        return "to_repair"
-    if old == new:
-        return None
-    document.accepted = store_revision(
-        document, Revision.Kind.SCHEMA_CHANGE, actor, new, revision.suggestion, revision.completed
-    )
-    refresh(document, revised=True)
-    return "carried"
+    elif effect and revision:
+        events = revision.events_under(version)
+        document.accepted = store_revision(
+            document, Revision.Kind.SCHEMA_CHANGE, actor, events, revision.suggestion, revision.completed
+        )
+        refresh(document, revised=True)
+    return effect
 
 
 def open_case(

@@ -1,6 +1,7 @@
 """What a director can do to documents."""
 
 from collections.abc import Collection
+from itertools import count
 
 from django.shortcuts import get_object_or_404
 
@@ -10,6 +11,7 @@ from extraction.events.validation import UNFINISHED
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Document, Revision
 from sciannot.corpus.revisions import store_revision
+from sciannot.pacing import BATCH, paced
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import accept, carry_over, end_work, reopen_document
@@ -20,8 +22,6 @@ from sciannot.workflow.models import Assignment, Case, Purpose
 from sciannot.workflow.states import derived_state, refresh
 
 State = Document.State
-BATCH = 100
-"""Documents changed in one transaction, so that annotators' saves get their turn on SQLite."""
 _CONFLICTS = (Case.Kind.DISAGREEMENT, Case.Kind.PILOT, Case.Kind.DISPUTE)
 _UNDECIDED = "The document was set aside."
 
@@ -104,13 +104,14 @@ def restore(project: Project, actor: User | None, document_id: int, revision_id:
 def accept_waiting(project: Project, actor: User | None, *, everything: bool = False) -> int:
     """Accept, uninspected, the stranded submissions; or with `everything`, all that await an inspector."""
     waiting = project.assignments.filter(state=Assignment.State.SUBMITTED, document__state=State.SUBMITTED)
-    count = 0
-    while True:
+    accepted = 0
+    for _ in paced(count()):
         with changing(project, actor, DIRECTOR):
             ids = list((waiting.values_list("pk", flat=True) if everything else stranded(project))[:BATCH])
             for assignment in locked(project, pk__in=ids):
                 assert assignment.submission is not None
                 accept(assignment.document, assignment.submission, actor, assignment.user_id, inspected=False)
-        count += len(ids)
+        accepted += len(ids)
         if len(ids) < BATCH:
-            return count
+            break
+    return accepted

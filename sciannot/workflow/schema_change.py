@@ -13,11 +13,11 @@ from sciannot.corpus.models import Document
 from sciannot.errors import Stale
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import start_job
+from sciannot.pacing import BATCH, batches, paced
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
-from sciannot.schemas.versions import lineage, new_version
-from sciannot.workflow.acceptance import broken_by, carry_over
-from sciannot.workflow.documents import BATCH
+from sciannot.schemas.versions import new_version
+from sciannot.workflow.acceptance import broken_by, carry_over, effect_of_changes
 from sciannot.workflow.drafts import read_draft
 from sciannot.workflow.models import Assignment
 
@@ -55,28 +55,24 @@ def _annotated(project: Project) -> QuerySet[Document]:
 
 def _batches(project: Project, progress: Progress) -> Iterator[QuerySet[Document]]:
     ids = list(_annotated(project).order_by("id").values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        progress(start, len(ids))
-        yield (
-            _annotated(project)
-            .filter(pk__in=ids[start : start + BATCH])
-            .select_related("accepted")
-            .order_by("id")
-        )
+    for number, batch in enumerate(batches(ids)):
+        progress(number * BATCH, len(ids))
+        yield _annotated(project).filter(pk__in=batch).select_related("accepted").order_by("id")
 
 
 def carry_all(project: Project, actor: User | None, progress: Progress) -> dict[str, int]:
-    """Safe to repeat: a document that has been carried over is left alone."""
+    """Safe to repeat: a document that has been carried over is left alone. Only changing one takes the lock."""
     report = {"carried": 0, "to_repair": 0}
-    for batch in _batches(project, progress):
+    touched = (
+        batch.filter(pk__in=ids)
+        for batch in _batches(project, progress)
+        if (ids := [document.pk for document in batch.defer("packed") if effect_of_changes(document)])
+    )
+    for batch in paced(touched):
         with changing(project, None, even_archived=True):
-            versions = {version.pk: version for version in lineage(project.schema)}
-            for document in batch.defer("packed"):
-                before = document.accepted
-                assert before is not None
-                before.schema = versions[before.schema_id]
-                if outcome := carry_over(document, actor):
-                    report[outcome] += 1
+            for document in batch:
+                if effect := carry_over(document, actor):
+                    report[effect] += 1
     return report
 
 
@@ -92,8 +88,9 @@ def preview(project: Project, schema: Schema, renames: Renames, progress: Progre
         if broken or old != new:
             counts["drafts" if draft else "invalid" if broken else "renamed"] += 1
             if len(rows := listed[bool(broken)]) < LISTED:
-                # A draft may be blind, so its words are not quoted.
-                problems = [] if draft else validate(new, schema, document.n_tokens, document.content)
+                # The reader may be labelling any other blind, so only an accepted document is quoted.
+                quoted = not draft and document.state == Document.State.ACCEPTED
+                problems = validate(new, schema, document.n_tokens, document.content) if quoted else []
                 messages = [
                     problem.message for problem in problems if (problem.event, problem.rule) in broken
                 ]

@@ -36,8 +36,11 @@ def wanted(project: Project, count: int) -> list[Document]:
     """What annotators will open next: `count` documents of the queue, and a fifth as many of each one's own."""
     own = _waiting(project).annotate(place=Window(RowNumber(), partition_by="user", order_by="id"))
     ids = list(own.filter(place__lte=count // 5).values_list("document", flat=True))
-    queued = project.documents.filter(_QUEUED).order_by("-priority", "id")
-    return [*project.documents.filter(pk__in=ids), *queued[:count]]
+    # Only near the head: this is asked every few seconds, and a whole queue may be closed to suggestions.
+    head = project.documents.filter(state=Document.State.QUEUED).order_by("-priority", "id")[: 10 * count]
+    found = Document.objects.only("suggestion")
+    queued = found.filter(_QUEUED, pk__in=head.values("pk")).order_by("-priority", "id")
+    return [*found.filter(pk__in=ids), *queued[:count]]
 
 
 def offer(

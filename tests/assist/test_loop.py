@@ -1,3 +1,6 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from sciannot.assist.loop import follow_annotators, next_run_at, train_where_due
 from sciannot.jobs.models import Job
 from tests.assist.cast import abstracts, add_version, drop_event_type
@@ -65,3 +68,15 @@ def test_a_failing_short_job_is_not_started_over_and_over(team):
 def test_an_upload_does_not_put_off_the_first_run(team):
     add_version(team, "", origin="upload", available=19, active=False)
     assert next_run_at(team.project) == 20
+
+
+def test_the_documents_are_not_counted_again_until_enough_have_come(team):
+    team.add(abstracts(15), split="train")
+    team.add(abstracts(10, start=100), split="test")
+    train_where_due()
+    team.add(abstracts(4, start=15), split="train")
+    with CaptureQueriesContext(connection) as queries:
+        train_where_due()
+    assert not [query for query in queries if "corpus_document" in query["sql"]]
+    team.add(abstracts(1, start=19), split="train")
+    assert runs(team) == [("automatic", 20)]

@@ -223,3 +223,10 @@ def test_swapped_roles_swap_in_the_template(rows):
     row(rows["event_types"], "CMP").update(comparison)
     schema, _ = schema_from(msgspec.convert(rows, SchemaRows), SCIEVENTS)
     assert schema.details.templates["CMP"] == "{Arg2} beats {Arg1}"
+
+
+def test_a_preview_does_not_quote_the_answer_of_a_document_that_is_being_labelled_blind(team, rows):
+    _, again = team.add([labelled("done"), labelled("again")])
+    team.director.post("rounds/", people=[team.annotator.user.pk, team.second.user.pk], documents=[again.pk])
+    listed = preview(team, rows=without_dataset(rows))["report"]["documents"]
+    assert [(row["doc_id"], len(row["problems"])) for row in listed] == [("done", 1), ("again", 0)]

@@ -152,7 +152,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='document',
-            index=models.Index(fields=['project', 'text_hash'], name='document_text'),
+            index=models.Index(fields=['project', 'text_hash', 'split', 'gold'], name='document_text'),
         ),
         migrations.AddConstraint(
             model_name='document',

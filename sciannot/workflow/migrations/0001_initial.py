@@ -249,7 +249,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='assignment',
-            index=models.Index(fields=['project', 'purpose', 'user'], name='assignment_purpose'),
+            index=models.Index(fields=['project', 'purpose', 'state', 'user'], name='assignment_purpose'),
         ),
         migrations.AddConstraint(
             model_name='assignment',

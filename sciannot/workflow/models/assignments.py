@@ -91,7 +91,7 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["project", "state", "task", "user"], name="assignment_state"),
             models.Index(fields=["project", "user", "task", "id"], name="assignment_user"),
-            models.Index(fields=["project", "purpose", "user"], name="assignment_purpose"),
+            models.Index(fields=["project", "purpose", "state", "user"], name="assignment_purpose"),
         ]
         constraints = [
             models.CheckConstraint(condition=Q(seat__lte=1), name="at_most_two_seats"),
