@@ -8,13 +8,12 @@ from itertools import islice
 
 from extraction.errors import InputError
 from extraction.formats.columns import known_headers
-from extraction.formats.files import File
+from extraction.formats.files import MAX_BYTES, File
 from extraction.formats.records import Entries, Options, Source
 from extraction.formats.rows import HEADER_ROWS, Row, header_index, read_rows
 
 NAME = "CSV"
 _SEPARATORS = ",\t;|"
-_MAX_CELL = 2**24
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
@@ -63,7 +62,7 @@ def _web_of_science_rows(file: File) -> Iterator[Row]:
 
 
 def _rows(file: File, separator: str) -> Iterator[Row]:
-    csv.field_size_limit(_MAX_CELL)
+    csv.field_size_limit(MAX_BYTES)  # `text` bounds a row
     with file.text() as stream:
         lines = (line.lstrip("\ufeff") for line in stream)  # joined files keep their byte-order marks
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)

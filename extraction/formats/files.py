@@ -10,12 +10,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from extraction.errors import InputError
+from extraction.events import MAX_TOKENS
 
 MAX_BYTES = 2**30
 STANDOFF_SUFFIXES = (".ann", ".a1", ".a2")
 _RECORD_BYTES = 2**25
 _HEAD_BYTES = 2**16
-ENDLESS = "one record is over {} MB, and the limit of a document is 5,000 tokens"
 
 
 @dataclass(eq=False)
@@ -78,7 +78,7 @@ class File:
 
 
 class _Bounded(io.RawIOBase):
-    """A file's bytes, refused once one record has no end in sight: its reader would hold it all in memory."""
+    """A file's bytes, refused once one record has no end in sight."""
 
     def __init__(self, file: File) -> None:
         self._file, self._stream = file, file.open()
@@ -88,8 +88,7 @@ class _Bounded(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        if self._file.record_bytes > _RECORD_BYTES:
-            raise InputError(ENDLESS.format(_RECORD_BYTES // 2**20))
+        check_record_size(self._file.record_bytes)
         data = self._stream.read(len(buffer))
         buffer[: len(data)] = data
         self._file.record_bytes += len(data)
@@ -108,6 +107,15 @@ def find_files(paths: Iterable[Path | str | File]) -> list[File]:
         for file in [given] if isinstance(given, File) else _on_disk(Path(given), seen):
             files += _members(file) if _is_archive(file) else [file]
     return files
+
+
+def check_record_size(size: int) -> None:
+    """Every reader holds a whole record in memory."""
+    if size > _RECORD_BYTES:
+        raise InputError(
+            f"one record is over {_RECORD_BYTES // 2**20} MB, and the limit of a document is {MAX_TOKENS:,} "
+            "tokens; if it is a JSON object around many, write an array or JSON Lines instead"
+        )
 
 
 def check_unpacked_size(archive: zipfile.ZipFile) -> None:

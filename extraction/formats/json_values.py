@@ -8,7 +8,6 @@ from typing import IO, Any
 from extraction.errors import InputError
 
 _CHUNK = 2**20
-_MAX_VALUE = 30 * 2**20
 _SPACE = re.compile(r"[\s\ufeff]*")
 _decode = json.JSONDecoder(strict=False).raw_decode
 
@@ -48,12 +47,7 @@ class _Window:
                 return value
 
     def _grow(self) -> bool:
-        unread = len(self.text) - self.at
-        if unread > _MAX_VALUE:
-            raise InputError(
-                f"line {self.line}: one record is over the limit of 30 MB; write an array, or JSON Lines"
-            )
-        more = self.stream.read(max(_CHUNK, min(unread, _MAX_VALUE + 1 - unread)))
+        more = self.stream.read(max(_CHUNK, (len(self.text) - self.at) // 2))
         if more:
             self.text, self.at = self.text[self.at :] + more, 0
         return bool(more)

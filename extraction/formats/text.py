@@ -4,11 +4,11 @@ import re
 from collections import Counter
 
 from extraction.errors import InputError
+from extraction.events.document import MAX_CHARACTERS, MAX_TOKENS
 from extraction.formats.files import File
 from extraction.formats.records import Abstract, Entries, Options, Source
 
 NAME = "plain text"
-_MAX_BYTES = 2**20
 _COMPANION = re.compile(
     r"(?i:readme|licen[cs]e|copying|notice|changelog|makefile|sha256sums)([-_.][-A-Z\d.]+)?(?i:\.(txt|md))?"
     r"|.*\.(conf|cfg|ini|toml|ya?ml|cff|rst|py|sh|pl|log)|~\$.*"
@@ -40,13 +40,14 @@ def read(file: File, source: Source, options: Options, doc_id: str = "") -> Entr
 
 
 def whole_text(file: File) -> str:
-    if file.size > _MAX_BYTES:
+    with file.text() as stream:
+        text = stream.read(MAX_CHARACTERS + 1)
+    if len(text) > MAX_CHARACTERS:
         raise InputError(
-            "as one document it is far over the limit of 5,000 tokens; "
+            f"as one document it is far over the limit of {MAX_TOKENS:,} tokens; "
             "if it holds an abstract in each paragraph, choose to read it by paragraphs"
         )
-    with file.text() as stream:
-        return stream.read()
+    return text
 
 
 def check_prose(head: str) -> None:

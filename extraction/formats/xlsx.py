@@ -6,12 +6,11 @@ from xml.etree.ElementTree import ParseError
 
 from extraction.errors import InputError
 from extraction.formats.columns import cell_text
-from extraction.formats.files import ENDLESS, File, check_unpacked_size
+from extraction.formats.files import File, check_record_size, check_unpacked_size
 from extraction.formats.records import Entries, Options, Source
 from extraction.formats.rows import read_rows
 
 NAME = "Excel workbook"
-_ROW_BYTES = 2**24
 
 
 def is_workbook(file: File) -> bool:
@@ -26,9 +25,10 @@ def _check_rows(file: File) -> None:
         for name in archive.namelist():
             if name.startswith(("xl/worksheets/", "xl/sharedStrings")):
                 with archive.open(name) as part:
-                    while len(piece := part.read(_ROW_BYTES)) == _ROW_BYTES:
-                        if b"row>" not in piece and b"si>" not in piece:
-                            raise InputError(ENDLESS.format(_ROW_BYTES // 2**20))
+                    size = 0
+                    while piece := part.read(2**20):
+                        size = 0 if b"row>" in piece or b"si>" in piece else size + len(piece)
+                        check_record_size(size)
 
 
 def read(file: File, source: Source, options: Options) -> Entries:
