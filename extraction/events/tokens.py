@@ -1,24 +1,30 @@
 """Cutting text into tokens and sentences, and finding given tokens in a text."""
 
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
-from typing import TYPE_CHECKING
+from itertools import pairwise
 
 import regex
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 Span = tuple[int, int]
 
 # A run of word characters with its combining marks, or one visible grapheme (so an emoji stays whole).
 _TOKEN = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}_\p{M}]*|(?=[^\s\p{Cc}\p{Cf}])\X")
 _INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}]+")
-_ABBREVIATIONS = ("al.", "approx.", "cf.", "Eq.", "Fig.", "Figs.", "resp.", "sp.", "spp.", "w.r.t.")
 _LONGEST_SKIP = 40
-_MOST_WORDS = 100_000
+
+_NEVER_LAST = r"\p{L}\.\p{L}|al|approx|ca|cf|eg|ie|resp|viz|vs|Co|Dr|Eqs?|Figs?|Inc|Ltd|Mrs?|Ms|Ph\.D|Prof|St"
+_SELDOM_LAST = r"\p{L}|etc|gen|incl|nov|spp?|subsp|var"
+_CLOSING = r"""[\p{Pe}\p{Pf}"']"""
+_SENTENCE_END = regex.compile(
+    rf"""\p{{Sentence_Terminal}}
+    (?<! \b(?:{_NEVER_LAST})\. | \.\. | (?:^|[.:]\s)\d\d?\. )  # nor an ellipsis, nor the number of an item
+    (?! (?<=\b(?:{_SELDOM_LAST})\.) \s+\p{{Ll}}+\b )  # as in `E. coli`
+    (?: \s++ (?![.,;\p{{Pe}}\p{{Pf}}])
+      | {_CLOSING}++ \s++ (?!\p{{Ll}})
+      | (?<=\p{{Ll}}\p{{Ll}}\.) (?=\p{{Lu}}\p{{Ll}})  # a lost space
+      | (?<=[。！？]) {_CLOSING}*+ (?![\p{{Sentence_Terminal}}\p{{M}}]) )""",
+    regex.VERBOSE,
+)
 
 
 def token_spans(text: str) -> list[Span]:
@@ -37,12 +43,8 @@ def locate(pieces: Sequence[str], text: str) -> list[Span]:
     A piece that the text does not hold, such as `-LRB-`, gets an empty span.
     """
     folded = _fold(text)
-    parts = _fold(" ".join(pieces)).split(" ")
-    if len(parts) == len(pieces) and all(pieces) and "".join(parts) == "".join(folded.split()):
-        with suppress(ValueError):  # nearly always, the pieces are exactly the text without its spaces
-            end, index = 0, folded.index
-            return [(start := index(part, end), end := start + len(part)) for part in parts]
-    spans = []
+    if spans := _laid_end_to_end(pieces, folded.rstrip().replace("\n", " ")):
+        return spans
     position = 0
     for piece in pieces:
         wanted = _fold(piece)
@@ -60,30 +62,24 @@ def locate(pieces: Sequence[str], text: str) -> list[Span]:
     return spans
 
 
+def _laid_end_to_end(pieces: Sequence[str], folded: str) -> list[Span]:
+    """Nearly always the pieces are exactly the text without its spaces, and need no search. Else no spans."""
+    if not all(pieces) or _fold("".join(pieces)) != folded.replace(" ", ""):
+        return []
+    spans, end = [], 0
+    for length in map(len, pieces):
+        while folded[end] == " ":
+            end += 1
+        spans.append((end, end := end + length))
+    return spans if end == len(folded) else []  # short of the end, a piece had a space inside it
+
+
 def _fold(text: str) -> str:
     """Lower case that keeps every character's position and does not depend on its neighbours."""
     return text.lower() if text.isascii() else text.replace("İ", "I").lower().replace("ς", "σ")
 
 
 def split_sentences(text: str) -> list[str]:
-    """The sentences of raw text. The first call imports spaCy."""
-    if len(_sentencizer().vocab) > _MOST_WORDS:  # spaCy keeps every word that it has met
-        _sentencizer.cache_clear()
-    return [stripped for sentence in _sentencizer()(text).sents if (stripped := sentence.text.strip())]
-
-
-@cache
-def _sentencizer() -> "Language":
-    # spaCy loads torch if it can, which takes seconds and most of an import's memory, and is not needed.
-    hidden = sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
-    try:
-        import spacy
-    finally:
-        if hidden:
-            del sys.modules["torch"]
-
-    pipeline = spacy.blank("en")
-    for abbreviation in _ABBREVIATIONS:
-        pipeline.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])
-    pipeline.add_pipe("sentencizer")
-    return pipeline
+    """The sentences of raw text, each of whole tokens. Neither a line end nor a lower-case letter decides."""
+    ends = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return [sentence for start, end in pairwise(ends) if (sentence := text[start:end].strip())]

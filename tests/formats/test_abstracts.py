@@ -165,12 +165,11 @@ def test_any_text_survives_utf_8_and_any_cutting_of_the_stream(text, chunk):
         assert [found for _, found, _ in papers(content)] == texts
 
 
-def test_reading_raw_text_leaves_torch_unloaded_and_importable(tmp_path):
+def test_reading_raw_text_loads_no_heavy_library(tmp_path):
     (tmp_path / "a.txt").write_text("We test. It works.")
     script = (
-        "import importlib.util, sys; from extraction.formats.reading import read;"
-        "print(read(sys.argv[1:]).documents()[0].sentences, 'torch' in sys.modules,"
-        " importlib.util.find_spec('torch').name)"
+        "import sys; from extraction.formats.reading import read;"
+        "print(read(sys.argv[1:]).documents()[0].sentences, {'torch', 'spacy', 'numpy'} & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True)
-    assert printed == "('We test.', 'It works.') False torch\n"
+    assert printed == "('We test.', 'It works.') set()\n"

@@ -1,0 +1,40 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction.events.tokens import locate, split_sentences, token_spans
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "We test it. |Does it work? |It does!",
+        "It rose 0.5% (see Fig. 2, e.g. Lu et al. (2021) vs. Ours). |p53 fell.",
+        "E. coli was given i.p. daily, etc. and died. |So did kinase C. |It took 24 h. |mRNA rose.",
+        "We ask “is it red?” of models. |They say “no.” |(2) We stop.",
+        "Code is at https://github.com/a/b. |A line\nthat wraps is whole.\n|A space was lost.|It is found.",
+        "Three steps: 1. We read. |2. We write... Then we rest.",
+        "we test . |tokens have no case .",
+        "我们提出了方法。|“它有效。”|好",
+    ],
+)
+def test_where_a_sentence_ends(marked):
+    assert split_sentences(marked.replace("|", "")) == [each.strip() for each in marked.split("|")]
+
+
+@given(st.text(st.sampled_from([*"aAb1.!?。”)( \n", "\u0301"]), max_size=30))
+def test_sentences_hold_every_token_whole(text):
+    def tokens(part):
+        return [part[start:end] for start, end in token_spans(part)]
+
+    assert [token for sentence in split_sentences(text) for token in tokens(sentence)] == tokens(text)
+
+
+@given(st.text("aBİς \n", max_size=12), st.sets(st.integers(1, 11)))
+def test_pieces_are_found_in_the_same_places_with_and_without_a_search(text, cuts):
+    letters = "".join(text.split())
+    pieces = [letters[start:end] for start, end in pairwise([0, *sorted(cuts), 12]) if letters[start:end]]
+    searched = locate(pieces, f"\t{text}")
+    assert locate(pieces, f" {text}") == searched
