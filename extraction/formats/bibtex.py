@@ -3,17 +3,16 @@
 import logging
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
 
+from extraction.errors import InputError
+from extraction.events.document import MAX_CHARACTERS
 from extraction.formats.files import File
 from extraction.formats.markup import without_latex, without_markup
 from extraction.formats.records import Abstract, Entries, LeftOut, Options, Source, bare_doi, unwrap, year_in
 
-if TYPE_CHECKING:
-    from bibtexparser.model import Entry
-
 NAME = "BibTeX"
 _BLOCK = re.compile(r"^[ \t\ufeff]*@[A-Za-z]+\s*[{(]", re.MULTILINE)
+_MARK = re.compile(r'\\.|[{}"#]')
 _BATCH_CHARACTERS = 2**20
 
 
@@ -26,46 +25,67 @@ def read(file: File, source: Source, options: Options) -> Entries:
     from bibtexparser import model
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # each failure goes into the report instead
-    strings, keys = "", set[str]()
+    strings, keys = dict[str, str](), set[str]()
     for first_line, batch in _batches(file):
-        library = bibtexparser.parse_string(strings + batch)
-        for block in library.blocks:
+        # Its own later steps leave `#` unjoined, and pass over an entry whose key or field recurs.
+        for block in bibtexparser.parse_string(batch, parse_stack=[]).blocks:
             place = f"line {first_line + (block.start_line or 0)}"
-            if isinstance(block, model.DuplicateBlockKeyBlock | model.DuplicateFieldKeyBlock):
-                block = _recovered(block.ignore_error_block)
+            while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
+                block = block.ignore_error_block
             if isinstance(block, model.ParsingFailedBlock):
                 cause = getattr(block.error, "abort_reason", block.error)
                 yield LeftOut(place, f"the entry is not valid BibTeX: {cause}", broken=True)
+            elif isinstance(block, model.String):
+                strings[block.key.lower()] = _value(block.value, strings)
             elif isinstance(block, model.Entry):
+                fields = {field.key.lower(): field.value for field in block.fields}
                 # A key that recurs, as `Smith2020` does, is no identity.
-                yield _abstract(block, place, "" if block.key in keys else block.key, source)
+                yield _abstract(place, "" if block.key in keys else block.key, fields, strings, source)
                 keys.add(block.key)
-        strings = "".join(unwrap(string.raw or "") + " " for string in library.strings)
 
 
-def _recovered(block: object) -> Any:
-    """bibtexparser sets aside an entry whose key or field recurs, with the braces still round its values."""
-    from bibtexparser import Library, middlewares, model
-
-    if not isinstance(block, model.Entry):
-        return None
-    return middlewares.RemoveEnclosingMiddleware().transform(Library([block])).blocks[0]
-
-
-def _abstract(entry: "Entry", place: str, key: str, source: Source) -> Abstract:
-    fields = {field.key.lower(): unwrap(str(field.value)) for field in entry.fields}
+def _abstract(
+    place: str, key: str, fields: dict[str, str], strings: dict[str, str], source: Source
+) -> Abstract:
+    def value(*names: str) -> str:
+        values = (unwrap(_value(fields[name], strings)) for name in names if name in fields)
+        return next(filter(None, values), "")
 
     def prose(*names: str) -> str:
-        return without_markup(without_latex(next(filter(None, map(fields.get, names)), "")), source)
+        return without_markup(without_latex(value(*names)), source)
 
     return Abstract(
         place,
         prose("abstract", "abstractnote"),
-        bare_doi(re.sub(r"[{}\\]", "", fields.get("doi", ""))) or key,
+        bare_doi(re.sub(r"[{}\\]", "", value("doi"))) or key,
         prose("title"),
         prose("journal", "journaltitle", "booktitle"),
         year_in(prose("year", "date")),
     )
+
+
+def _value(written: str, strings: dict[str, str]) -> str:
+    """A value's text: its parts without their braces or quotes, and each `@string` in place of its name."""
+    texts = []
+    for part in map(str.strip, _parts(written) if "#" in written else [written]):
+        texts.append(part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else strings.get(part.lower(), part))
+    # Strings that are made of strings can double at each line.
+    if len(texts) > 1 and sum(map(len, texts)) > MAX_CHARACTERS:
+        raise InputError(f"a value is over the limit of {MAX_CHARACTERS:,} characters")
+    return "".join(texts)
+
+
+def _parts(written: str) -> Iterator[str]:
+    """A value cut at each `#` outside braces and quotes."""
+    start, depth, quoted = 0, 0, False
+    for mark in _MARK.finditer(written):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if not depth and mark[0] == '"':
+            quoted = not quoted
+        elif not depth and not quoted and mark[0] == "#":
+            yield written[start : mark.start()]
+            start = mark.end()
+    yield written[start:]
 
 
 def _batches(file: File) -> Iterator[tuple[int, str]]:

@@ -4,9 +4,13 @@ import re
 
 from extraction.formats.tagged import TaggedFormat
 
+_STANDARD_TAGS = "A[1-6BDNUV]|BT|C[1-8ANPTY]|D[ABOP]|E[DPRT]|I[DS]|J[12AFO]|KW|L[1-4ABK]|M[1-3]|N[12V]|OP"
+_STANDARD_TAGS += "|P[BMPY]|R[INP]|S[ENPT]|T[1-3AITY]|U[1-5R]|V[LO]|Y[12]"
+
 RIS = TaggedFormat(
     "RIS",
-    re.compile(r"\s*([A-Za-z][A-Za-z0-9](?=  -)|[A-Z][A-Z0-9])\s{1,2}[-–—]\s?(.*)"),
+    # Before a single space only a standard tag is one: `MS - multiple sclerosis` is a wrapped line.
+    re.compile(rf"\s*([A-Za-z][A-Za-z0-9](?=\s\s[-–—])|{_STANDARD_TAGS})\s{{1,2}}[-–—]\s?(.*)"),
     first="TY",
     text=("AB", "N2"),
     doc_id=("DO", "AN"),

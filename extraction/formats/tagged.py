@@ -49,12 +49,12 @@ class TaggedFormat:
             for number, line in enumerate(stream, 1):
                 if match := self.line.match(line.lstrip("\ufeff")):
                     name, gap = match[1].upper(), match.start(2) - match.start(1)
-                    if name == self.first or "ER" in record:
+                    if name == self.first or "ER" in record or not record:
                         if telling & record.keys():
                             yield start, record
-                        start, record, width = number, {}, gap
-                    # In an abstract, `MS - multiple sclerosis` is no tag if the record's are written `TY  - `.
-                    if tag not in self.text or gap >= width or name in (self.first, "ER"):
+                        start, record, tag, width = number, {}, "", gap
+                    # In an abstract, `AD - a disease` is no tag if the record's are written `TY  - `.
+                    if tag not in self.text or gap >= width or (name == "ER" and not match[2].strip()):
                         tag, line = name, match[2]
                         record.setdefault(tag, [])
                 if tag and (value := line.strip()):

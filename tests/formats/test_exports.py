@@ -60,6 +60,32 @@ def test_a_line_of_an_abstract_that_looks_like_a_tag_stays_in_it(content):
     assert texts(content) == ["We test. AD - a disease. MS - another."]
 
 
+@pytest.mark.parametrize("dash", ["  - ", " - "])
+@pytest.mark.parametrize("first", ["TY  - JOUR\n", ""])
+def test_a_wrapped_line_of_ris_is_no_tag_however_the_tags_are_spaced(dash, first):
+    record = "TI  - Imaging in\nMS - a review\nAB  - We test.\nCSF - a fluid.\nMS - a disease.\nPY  - 2020\nER  -\n"
+    content = f"{first}{record}TY  - JOUR\n{record}".replace("  - ", dash)
+    assert (
+        papers(content) == [("Imaging in MS - a review", "We test. CSF - a fluid. MS - a disease.", 2020)] * 2
+    )
+
+
+def test_only_a_bare_er_ends_an_abstract():
+    content = "TY  - JOUR\nAB  - We test.\nER - a receptor.\nER -\nTI  - Next\nAB  - So do we.\n"
+    assert texts(content) == ["We test. ER - a receptor.", "So do we."]
+
+
+def test_bibtex_joins_parts_and_strings_also_in_an_entry_whose_key_recurs():
+    entry = (
+        '@article{a, journal = PROC # { 2020}, year = 2020, abstract = "We test C# " # {and F#} # "{"}."}\n'
+    )
+    content = '@string{acl = "ACL"}\n@string{proc = "Proc. of " # acl}\n' + entry * 2
+    found = [(d.venue, d.year, d.text) for d in reading_of(content).documents()]
+    assert found == [("Proc. of ACL 2020", 2020, 'We test C# and F#".')] * 2
+    with pytest.raises(InputError, match="a value is over the limit"):
+        papers('@string{a = "x"}\n' + "@string{a = a # a}\n" * 40)
+
+
 def test_a_record_without_its_first_tag_or_with_many_authors_is_read():
     assert papers(SAMPLES["RIS"].replace("TY  - JOUR\n", "", 1)) == PAPERS
     assert papers(SAMPLES["RIS"].replace("JOUR\n", "JOUR\n" + "A1  - Doe\n" * 70)) == PAPERS
