@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ from extraction.formats.records import UNTYPED, text_id
 
 _TOKEN = "Token"
 _MAX_STEM = 200
+_IN_WORD = re.compile(r"\w\w")
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
@@ -31,14 +33,17 @@ def standoff(document: Document, lost: Counter[str]) -> str:
     lost["the division into tokens and sentences (documents; it is made anew on reading)"] += 1
     mentions: dict[tuple[str, Nugget], str] = {}
     lines: list[str] = []
+    edges: set[int] = set()
 
     def name(label: str) -> str:
-        lost["uses of names with a space or colon (written with _)"] += _name(label) != label
-        return _name(label)
+        if (written := _name(label)) != label:
+            lost["uses of names with a space or colon (written with _)"] += 1
+        return written
 
     def mention(kind: str, nugget: Nugget) -> str | None:
         if (kind, nugget) not in mentions and (fragments := _fragments(document, nugget)):
             mentions[kind, nugget] = f"T{len(mentions) + 1}"
+            edges.update(*fragments)
             offsets = ";".join(f"{start} {end}" for start, end in fragments)
             words = " ".join(document.text[start:end] for start, end in fragments)
             lines.append(f"{mentions[kind, nugget]}\t{name(kind)} {offsets}\t{words}")
@@ -65,13 +70,8 @@ def standoff(document: Document, lost: Counter[str]) -> str:
             pairs.append(f"{name(argument.role)}{number if number > 1 else ''}:{filler}")
         lines.append(f"E{index + 1}\t{' '.join(pairs)}")
     # Reading cuts a word only at an annotation's edge, so a cut that no nugget shows gets a mark of its own.
-    edges = {edge for _, nugget in mentions for span in _fragments(document, nugget) for edge in span}
     for offset, ((_, end), (start, _)) in enumerate(pairwise(document.spans)):
-        if (
-            0 < start == end
-            and start not in edges
-            and re.fullmatch(r"\w\w", document.text[start - 1 : start + 1])
-        ):
+        if 0 < start == end and start not in edges and _IN_WORD.match(document.text, start - 1):
             mention(_TOKEN, (offset,))
     return "".join(f"{line}\n" for line in lines)
 
@@ -90,6 +90,7 @@ def _types(fillers: tuple[str, ...]) -> str:
     return "|".join(_name(filler.removeprefix(LINK_PREFIX)) for filler in fillers) or "<ANY>"
 
 
+@lru_cache(maxsize=1024)
 def _name(label: str) -> str:
     return re.sub(r"[\s:]", "_", label)
 

@@ -29,12 +29,17 @@ Columns = dict[str, list[str]]
 
 def choose_columns(headers: Iterable[str], options: Options) -> Columns:
     """For each field, the headers that may hold it, best first. A user's choice applies where it exists."""
+    return _columns(tuple(headers), tuple(options.columns.items()))
+
+
+@lru_cache(maxsize=16)  # the records of a JSON file repeat their keys
+def _columns(headers: tuple[str, ...], choices: tuple[tuple[str, str], ...]) -> Columns:
     by_name: dict[str, str] = {}
     for header in headers:
         by_name.setdefault(_plain(header), header)
     columns = {}
     for field, names in _NAMES.items():
-        chosen = options.columns.get(field)
+        chosen = dict(choices).get(field)
         if chosen == "":
             continue
         wanted = [_plain(chosen)] if chosen and _plain(chosen) in by_name else names.split()

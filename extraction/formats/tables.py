@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 Cell = str | int | float | None
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 
 
 class Table(Struct):
@@ -44,7 +45,10 @@ class Table(Struct):
 def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
     """CSV in which a spreadsheet takes no text for a formula."""
     out = io.StringIO()
-    csv.writer(out).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(out).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
     return out.getvalue()
 
 
@@ -58,14 +62,6 @@ def _latex(text: str) -> str:
 
     # At the start of a row, these would be read as options of the line break before it.
     return re.sub(r"^[\[*]", r"{\g<0>}", unicode_to_latex(text, unknown_char_warning=False))
-
-
-def _inert(cell: Cell) -> Cell:
-    if isinstance(cell, str) and (
-        cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
-    ):
-        return "'" + cell
-    return cell
 
 
 def _shown(cell: Cell) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError
+from contextlib import contextmanager
+from typing import IO, Any
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+import defusedxml.ElementTree
 
 from extraction.errors import InputError
 from extraction.formats.files import File
@@ -25,10 +26,10 @@ def elements(file: File, *names: str) -> Iterator[tuple[Element, list[Element]]]
     """Each complete element of these names with its ancestors, tags without namespaces. It is then freed."""
     ancestors: list[Element] = []
     try:
-        with file.text() as text:
-            # The parser reads the declared encoding from bytes. A byte-order mark or the user knows better.
-            stream = text if file.given_encoding or file.encoding != "utf-8" else text.buffer
-            stream.read(file.head.index("<"))  # XML allows nothing before `<?xml`
+        # Entities are declared before the root, so only that far is read by defusedxml, whose parser is slow.
+        with _opened(file) as stream:
+            next(defusedxml.ElementTree.iterparse(stream, ("start",)))
+        with _opened(file) as stream:
             for event, element in iterparse(stream, ("start", "end")):
                 if event == "start":
                     element.tag = element.tag.rpartition("}")[2]
@@ -42,10 +43,19 @@ def elements(file: File, *names: str) -> Iterator[tuple[Element, list[Element]]]
     except ParseError as error:
         hint = "; or it is not in the encoding it declares: name its encoding" * ("token)" in str(error))
         raise InputError(f"the XML is not well formed: {error}{hint}") from error
-    except DefusedXmlException as error:
+    except defusedxml.DefusedXmlException as error:
         raise InputError("the XML declares entities, which are not read") from error
     except (LookupError, ValueError) as error:  # the parser knows no other multi-byte encoding than UTF
         raise UnicodeError from error
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[IO[Any]]:
+    with file.text() as text:
+        # The parser reads the declared encoding from bytes. A byte-order mark or the user knows better.
+        stream = text if file.given_encoding or file.encoding != "utf-8" else text.buffer
+        stream.read(file.head.index("<"))  # XML allows nothing before `<?xml`
+        yield stream
 
 
 def text_at(element: Element, *paths: str) -> str:
