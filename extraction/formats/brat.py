@@ -1,17 +1,15 @@
 """Reading brat standoff: a `.txt` with its `.ann`, or with the `.a1` and `.a2` of the BioNLP shared tasks."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from msgspec.structs import replace
 
 from extraction.errors import InputError
 from extraction.events import (
     LINK_PREFIX,
-    MAX_EVENTS,
     Argument,
     Document,
     Event,
@@ -19,9 +17,9 @@ from extraction.events import (
     Schema,
     implicit_links,
 )
-from extraction.events.tokens import Span
+from extraction.events.tokens import Span, token_spans
 from extraction.formats.files import File
-from extraction.formats.records import UNTYPED, Source
+from extraction.formats.records import UNTYPED, Source, check_event_count
 from extraction.formats.text import whole_text
 
 NAME = "brat"
@@ -59,29 +57,27 @@ def read_document(
     standoff = _Standoff()
     for file in annotations:
         _parse(file, standoff, source)
-    if len(standoff.events) > MAX_EVENTS:
-        raise InputError(f"it has {len(standoff.events):,} events; the limit is {MAX_EVENTS:,}")
-    document = Document.from_text(doc_id, whole_text(text))
-    _place_mentions(list(standoff.mentions.values()), document.text)
+    check_event_count(len(standoff.events))
+    whole = whole_text(text)
+    _place_mentions(list(standoff.mentions.values()), whole)
     used = {name for _, pairs in standoff.events.values() for _, name in pairs}
     source.drop("entities that fill no role", len(standoff.mentions.keys() - used))
-    spans = _cut(
-        document.spans, (span for mention in standoff.mentions.values() for span in mention.fragments)
-    )
-    tokens = [document.text[start:end].lower() for start, end in spans]
-    document = Document.from_tokens(doc_id, tokens, document.text, document.sentences)
+    fragments = (span for mention in standoff.mentions.values() for span in mention.fragments)
+    spans = _cut(token_spans(whole), fragments)
+    document = Document.from_tokens(doc_id, [whole[start:end].lower() for start, end in spans], whole)
     return replace(document, events=implicit_links(_events(standoff, spans, schema)))
 
 
 def _parse(file: File, standoff: _Standoff, source: Source) -> None:
+    file_name = file.name.name
     with file.text() as stream:
         for number, line in enumerate(stream, 1):
-            place, line = f"{file.name.name} line {number}", line.strip()
+            place, line = f"{file_name} line {number}", line.strip()
             name, *fields = line.split() or [""]
             if name in standoff.mentions or name in standoff.events:
                 raise InputError(f"{place}: the id {name} is used twice")
             if name.startswith("T") and (match := _TEXT_BOUND.fullmatch(line)):
-                numbers = [int(number) for number in re.findall(r"\d+", match[3])]
+                numbers = list(map(int, match[3].replace(";", " ").split()))
                 fragments = list(zip(numbers[::2], numbers[1::2], strict=True))
                 standoff.mentions[name] = _Mention(place, match[2], fragments, match[4] or "")
             elif name.startswith("E") and fields and all(":" in pair for pair in fields):
@@ -98,25 +94,27 @@ def _place_mentions(mentions: list[_Mention], text: str) -> None:
     Tools disagree on whether a byte-order mark and a carriage return count, and files change their line ends
     on the way, so the way of counting that fits every mention is taken.
     """
-    ends = range(len(text) + 1)
-    countings = [
-        ends,
-        [i for i in ends if text[i : i + 2] != "\r\n"],
-        [0, *ends],
-        [i for i in ends for _ in range(1 + (text[i : i + 1] == "\n"))],
-    ]
-    for counting in countings:
+    for counting in _countings(text):
         if all(_fits(mention, text, counting) for mention in mentions):
             for mention in mentions:
                 mention.fragments = [(counting[start], counting[end]) for start, end in mention.fragments]
             return
-    wrong = next(mention for mention in mentions if not _fits(mention, text, ends))
+    wrong = next(mention for mention in mentions if not _fits(mention, text, range(len(text) + 1)))
     found = " ".join(text[start:end] for start, end in wrong.fragments)
     if not all(start < end <= len(text) for start, end in wrong.fragments):
         raise InputError(f"{wrong.place}: the offsets are outside the text's {len(text):,} characters")
     raise InputError(
         f"{wrong.place}: the offsets give “{found[:60]}”, not “{wrong.words[:60]}”; was the text edited?"
     )
+
+
+def _countings(text: str) -> Iterator[Sequence[int]]:
+    """For each way of counting, the place in `text` that each offset means."""
+    ends = range(len(text) + 1)
+    yield ends
+    yield [i for i in ends if text[i : i + 2] != "\r\n"]
+    yield [0, *ends]
+    yield [i for i in ends for _ in range(1 + (text[i : i + 1] == "\n"))]
 
 
 def _fits(mention: _Mention, text: str, counting: Sequence[int]) -> bool:
@@ -128,12 +126,12 @@ def _fits(mention: _Mention, text: str, counting: Sequence[int]) -> bool:
 
 def _cut(spans: Sequence[Span], fragments: Iterable[Span]) -> list[Span]:
     """The tokens, cut wherever an annotation starts or ends inside one."""
-    edges = sorted({edge for fragment in fragments for edge in fragment})
-    return [
-        piece
-        for start, end in spans
-        for piece in pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
-    ]
+    pieces = list(spans)
+    for edge in sorted({edge for fragment in fragments for edge in fragment}):
+        index = bisect_left(pieces, (edge, 0)) - 1
+        if index >= 0 and edge < (piece := pieces[index])[1]:
+            pieces[index : index + 1] = (piece[0], edge), (edge, piece[1])
+    return pieces
 
 
 def _events(standoff: _Standoff, spans: list[Span], schema: Schema) -> list[Event]:

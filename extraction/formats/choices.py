@@ -3,21 +3,15 @@
 from extraction.errors import InputError
 from extraction.formats.anthology import names_volume
 from extraction.formats.columns import FIELDS, same_header
-from extraction.formats.records import Options
+from extraction.formats.encoding import named_encodings
+from extraction.formats.records import NO_ABSTRACT, Options
 from extraction.formats.report import Report
-
-
-class NothingRead(InputError):
-    """No file gave a document."""
 
 
 def check_options(options: Options) -> None:
     if unknown := options.columns.keys() - set(FIELDS):
         raise InputError(f"there is no field {min(unknown)}; a column can be chosen for {', '.join(FIELDS)}")
-    try:
-        "a".encode(options.encoding or "utf-8")
-    except (LookupError, ValueError) as error:
-        raise InputError(f"{options.encoding} is not an encoding; try utf-8, cp1252 or gb18030") from error
+    named_encodings(options.encoding)
 
 
 def check_applied(options: Options, report: Report) -> None:
@@ -35,7 +29,7 @@ def check_applied(options: Options, report: Report) -> None:
                 f"there is no column {chosen}; the files have {', '.join(headers) or 'no columns'}"
             )
     if not any(source.documents for source in report.sources):
-        raise NothingRead(_why_nothing(report))
+        raise InputError(_why_nothing(report))
 
 
 def _why_nothing(report: Report) -> str:
@@ -43,7 +37,7 @@ def _why_nothing(report: Report) -> str:
         names = ", ".join(source.name for source in report.sources[:3])
         return f"{names}: there are no documents to read" if names else "there are no files to read"
     first, reasons = report.left_out[0], report.reasons()
-    if list(reasons) == ["it has no abstract"]:
+    if list(reasons) == [NO_ABSTRACT]:
         files = list(dict.fromkeys(each.file for each in report.left_out))
         names = ", ".join(files[:3]) + ", ..." * (len(files) > 3)
         return f"{names}: no abstracts in its {len(report.left_out):,} records; export them with abstracts"

@@ -2,10 +2,12 @@
 
 import io
 import json
+import os
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from operator import attrgetter
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -64,6 +66,10 @@ class File:
         return self.given_encoding if self.given_encoding and marked == "utf-8" else marked
 
     @property
+    def encoding_name(self) -> str:
+        return self.encoding.upper().removesuffix("-SIG")
+
+    @property
     def head(self) -> str:
         """The start of the text."""
         return self.start(_HEAD_BYTES).decode(self.encoding, "replace")
@@ -102,11 +108,26 @@ class _Bounded(io.RawIOBase):
 def find_files(paths: Iterable[Path | str | File]) -> list[File]:
     """Every file once, those of a folder before those of its subfolders."""
     files: list[File] = []
-    seen: set[Path] = set()
+    seen: set[str] = set()
     for given in paths:
         for file in [given] if isinstance(given, File) else _on_disk(Path(given), seen):
             files += _members(file) if _is_archive(file) else [file]
     return files
+
+
+def with_annotations(files: list[File]) -> Iterator[tuple[File, list[File]]]:
+    """Each file, with the standoff files that annotate it. A `.ann` replaces `.a1` and `.a2`."""
+    by_name = {(str(file.name).removesuffix(file.name.suffix), file.suffix): file for file in files}
+    groups: dict[File, list[File]] = {}
+    for (stem, suffix), file in by_name.items():
+        if suffix == ".txt":
+            suffixes = [".ann"] if (stem, ".ann") in by_name else [".a1", ".a2"]
+            groups[file] = [by_name[stem, each] for each in suffixes if (stem, each) in by_name]
+    taken = {each for group in groups.values() for each in group}
+    # An ontology is read first, because brat's roles are read by it.
+    for file in sorted(files, key=lambda file: file.name.name != "ontology.json"):
+        if file not in taken:
+            yield file, groups.get(file, [])
 
 
 def check_record_size(size: int) -> None:
@@ -125,27 +146,32 @@ def check_unpacked_size(archive: zipfile.ZipFile) -> None:
         raise InputError(f"it unpacks to {size / 2**30:.1f} GB, and the limit is 1 GB")
 
 
-def _on_disk(path: Path, seen: set[Path]) -> Iterator[File]:
+def _on_disk(path: Path, seen: set[str]) -> Iterator[File]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     path = path.absolute() if path.name not in ("", "..") else path.resolve()
     if path.is_dir():
-        found = [p for p in path.rglob("*") if p.is_file() and not is_hidden(p.relative_to(path).parts)]
+        found = list(_walked(path, PurePosixPath(path.name)))
     elif not path.is_file():
         raise InputError(f"{path}: not a regular file; save it as one first")
-    elif path.suffix in STANDOFF_SUFFIXES:
-        found = [p for suffix in (".txt", *STANDOFF_SUFFIXES) if (p := path.with_suffix(suffix)).is_file()]
     else:
-        found = [path]
-    for each in sorted(found, key=lambda p: (p.parts[:-1], p.name)):
-        if each not in seen:
-            seen.add(each)
-            name = PurePosixPath(each.relative_to(path.parent).as_posix())
-            yield File(name, each.stat().st_size, partial(_binary, each), named=each == path)
+        suffixes = (*sorted(STANDOFF_SUFFIXES), ".txt") if path.suffix in STANDOFF_SUFFIXES else ()
+        beside = [each for suffix in suffixes if (each := path.with_suffix(suffix)).is_file()]
+        found = [(str(each), PurePosixPath(each.name)) for each in beside or [path]]
+    for place, name in found:
+        if place not in seen:
+            seen.add(place)
+            yield File(name, os.stat(place).st_size, partial(open, place, "rb"), named=place == str(path))  # noqa: PTH116
 
 
-def _binary(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def _walked(folder: Path | str, name: PurePosixPath) -> Iterator[tuple[str, PurePosixPath]]:
+    """Each file's place on disk and its name. pathlib would take as long to list a text as we do to read it."""
+    with os.scandir(folder) as listing:
+        entries = sorted((each for each in listing if not is_hidden([each.name])), key=attrgetter("name"))
+    yield from ((each.path, name / each.name) for each in entries if each.is_file())
+    for each in entries:
+        if each.is_dir(follow_symlinks=False):
+            yield from _walked(each.path, name / each.name)
 
 
 def is_hidden(parts: Iterable[str]) -> bool:

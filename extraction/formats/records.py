@@ -3,15 +3,21 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from typing import Any, TypeVar
 
+import msgspec
 from msgspec import Struct
 
-from extraction.events import Document, Schema
+from extraction.errors import InputError
+from extraction.events import MAX_EVENTS, Document, Schema
 
 UNTYPED = "Untyped"
 """The entity type of a nugget without a type, in formats that insist on one."""
+NO_ABSTRACT = "it has no abstract"
 PREDICTED_KEY = "predicted_by"
 """The key by which `sciannot predict` marks a record, so that an import takes it for suggestions."""
+
+_Shape = TypeVar("_Shape")
 
 
 class Options(Struct, kw_only=True):
@@ -19,7 +25,7 @@ class Options(Struct, kw_only=True):
 
     volumes: list[str] = []  # of the ACL Anthology, as `main` or `2020.acl-main`; none means all
     columns: dict[str, str] = {}  # field -> header, for tables and JSON; "" reads no column for that field
-    encoding: str | None = None
+    encoding: str | None = None  # `cp1252`, or among several files `a.csv=cp1252, b.csv=cp1250`
     paragraphs: bool = False  # in plain text, an empty line starts a new abstract
     skip_broken: bool = False  # leave broken records out instead of stopping
 
@@ -76,6 +82,19 @@ class LeftOut(Struct):
 
 
 Entries = Iterator[Abstract | Parsed | LeftOut]
+
+
+def converted(value: Any, shape: type[_Shape]) -> _Shape:
+    """Parsed JSON in the shape that its format prescribes."""
+    try:
+        return msgspec.convert(value, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from error
+
+
+def check_event_count(count: int) -> None:
+    if count > MAX_EVENTS:
+        raise InputError(f"it has {count:,} events; the limit is {MAX_EVENTS:,}")
 
 
 def text_id(text: str) -> str:

@@ -13,6 +13,7 @@ from extraction.errors import InputError
 from extraction.events import MAX_EVENTS, Argument, Document, Event, Nugget, Schema
 from extraction.events.validation import offsets_fault
 from extraction.formats.columns import cell_text
+from extraction.formats.records import check_event_count, converted
 from extraction.formats.replacing import replacing
 
 
@@ -68,7 +69,7 @@ _DOCUMENT_KEYS = set(_DocumentRecord.__struct_fields__)
 
 def document_from_record(record: Any, default_id: str = "") -> Document:
     """One parsed document. Events that break a schema are kept; only offsets outside the text refuse it."""
-    read = _convert(record, _DocumentRecord)
+    read = converted(record, _DocumentRecord)
     doc_id = default_id if read.doc_id in (None, "") else str(read.doc_id)
     fields = {
         "title": read.title or "",
@@ -88,22 +89,20 @@ def document_from_record(record: Any, default_id: str = "") -> Document:
 
 def events_from_records(records: Any, tokens: Sequence[str]) -> tuple[Event, ...]:
     """Parsed events of a document with these tokens. Keys that we do not know are kept in `extra`."""
-    if isinstance(records, list) and len(records) > MAX_EVENTS:
-        raise InputError(f"it has {len(records):,} events; the limit is {MAX_EVENTS:,}")
+    check_event_count(len(records) if isinstance(records, list) else 0)
+    word_at = dict(enumerate(tokens))
     events = []
-    for number, (read, record) in enumerate(
-        zip(_convert(records, list[EventRecord]), records, strict=True), 1
-    ):
+    for read, record in zip(converted(records, list[EventRecord]), records, strict=True):
         try:
             extra = _unknown(record, _EVENT_KEYS)
-            if trigger_extra := _nugget_extra(read.trigger, record["trigger"], _NUGGET_KEYS, tokens):
+            if trigger_extra := _nugget_extra(read.trigger.offsets, record["trigger"], _NUGGET_KEYS, word_at):
                 extra["trigger"] = trigger_extra
             arguments = [
-                argument.argument(_nugget_extra(argument, source, _ARGUMENT_KEYS, tokens) or None)
+                argument.argument(_nugget_extra(argument.offsets, source, _ARGUMENT_KEYS, word_at))
                 for argument, source in zip(read.arguments, record.get("arguments", ()), strict=True)
             ]
         except InputError as error:
-            raise InputError(f"event {number} ({read.event_type}): {error}") from None
+            raise InputError(f"event {len(events) + 1} ({read.event_type}): {error}") from None
         name = None if read.id is None else str(read.id)
         events.append(
             Event(
@@ -204,15 +203,8 @@ def read_schema(path: Path) -> Schema:
         raise InputError(f"{path}: {error}") from error
 
 
-def _convert(value: Any, kind: Any) -> Any:
-    try:
-        return msgspec.convert(value, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(str(error)) from error
-
-
 def _unknown(record: dict[str, Any], known: set[str]) -> dict[str, Any]:
-    return {} if record.keys() <= known else {key: record[key] for key in record if key not in known}
+    return {} if known.issuperset(record) else {key: record[key] for key in record if key not in known}
 
 
 def _nugget_record(nugget: Nugget, tokens: Sequence[str]) -> dict[str, Any]:
@@ -221,21 +213,22 @@ def _nugget_record(nugget: Nugget, tokens: Sequence[str]) -> dict[str, Any]:
 
 
 def _nugget_extra(
-    read: NuggetRecord, record: dict[str, Any], known: set[str], tokens: Sequence[str]
-) -> dict[str, Any]:
+    offsets: Nugget, record: dict[str, Any], known: set[str], word_at: dict[int, str]
+) -> dict[str, Any] | None:
     """Unknown keys, and `tokens` or `text` where they are not what the offsets give."""
-    size = len(tokens)
-    words = [tokens[offset] for offset in read.offsets if 0 <= offset < size]
-    if not words or len(words) < len(read.offsets):
-        raise InputError(f"{record.get('argument_type', 'the trigger')} {offsets_fault(read.offsets, size)}")
-    extra = _unknown(record, known)
-    if record.get("tokens", words) != words:
-        extra["tokens"] = record["tokens"]
-    if "text" in record and record["text"] != " ".join(words):
-        extra["text"] = record["text"]
-    if "tokens" in extra or "text" in extra:
-        _check_words(record, " ".join(words))
-    return extra
+    try:
+        words = [word_at[offsets[0]]] if len(offsets) <= 1 else [*map(word_at.__getitem__, offsets)]
+    except LookupError:
+        fault = offsets_fault(offsets, len(word_at))
+        raise InputError(f"{record.get('argument_type', 'the trigger')} {fault}") from None
+    text = " ".join(words)
+    if record.get("tokens", words) == words and record.get("text", text) == text:
+        return None if known.issuperset(record) else _unknown(record, known)
+    _check_words(record, text)
+    found = {"tokens": words, "text": text}
+    return _unknown(record, known) | {
+        key: record[key] for key in found if record.get(key, found[key]) != found[key]
+    }
 
 
 def _check_words(record: dict[str, Any], found: str) -> None:

@@ -4,14 +4,13 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from extraction.errors import InputError
-from extraction.events import MAX_EVENTS, Argument, Document, Event, Nugget, implicit_links
+from extraction.events import Argument, Document, Event, Nugget, implicit_links
 from extraction.events.forms import is_inconsecutive
-from extraction.formats.records import UNTYPED, Source, text_id
+from extraction.formats.records import UNTYPED, Source, check_event_count, converted, text_id
 
 NAME = "TextEE JSON Lines"
 PARENT_KEY = "source_doc_id"
@@ -57,12 +56,8 @@ class _Record(Struct):
 
 
 def document_from_record(record: dict[str, Any], source: Source) -> Document:
-    try:
-        read = msgspec.convert(record, _Record, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(str(error)) from error
-    if len(read.event_mentions) > MAX_EVENTS:
-        raise InputError(f"it has {len(read.event_mentions):,} events; the limit is {MAX_EVENTS:,}")
+    read = converted(record, _Record)
+    check_event_count(len(read.event_mentions))
     text = read.text or read.sentence or " ".join(read.tokens)
     ids = [str(name) for name in (read.wnd_id, read.sent_id, read.doc_id) if name not in (None, "")]
     document = Document.from_tokens(

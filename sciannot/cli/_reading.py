@@ -1,4 +1,4 @@
-"""The arguments that `import` and `convert` share."""
+"""The arguments of the commands that read any format."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -31,7 +31,10 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         callback=_columns,
         help="The column that holds the abstract, title, id, year or venue.",
     )
-    @click.option("--encoding", help="For files that are not UTF-8 or UTF-16, such as cp1252.")
+    @click.option(
+        "--encoding",
+        help="For a file that is not UTF-8 or UTF-16: cp1252, or among several files a.csv=cp1252.",
+    )
     @click.option("--paragraphs", is_flag=True, help="In plain text, an empty line starts a new abstract.")
     @click.option("--skip-broken", is_flag=True, help="Leave broken records out instead of stopping.")
     @wraps(command)

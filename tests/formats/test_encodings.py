@@ -2,7 +2,7 @@ import pytest
 
 from extraction.errors import InputError
 from extraction.formats.files import File
-from extraction.formats.reading import read
+from extraction.formats.reading import Options, read
 from tests.formats.samples import PAPERS, SAMPLES
 from tests.formats.test_abstracts import papers, reading_of
 
@@ -40,6 +40,26 @@ def test_every_format_is_read_in_a_named_encoding(format_):
 @pytest.mark.parametrize("named", [None, "utf-8", "cp1252"])
 def test_a_file_that_shows_its_encoding_is_read_in_it(saved, named):
     assert papers(SAMPLES["CSV"].encode(saved), encoding=named) == PAPERS
+
+
+def test_among_several_files_an_encoding_needs_the_names_of_its_own():
+    saved = {"a, 1.csv": "cp1252", "b.csv": "utf-8", "old/c.txt": "cp1250"}
+    content = {".csv": "Title,Abstract\nA,Müller’s.\n", ".txt": "Dvořák."}
+
+    def reading(encoding):
+        files = [File.of_bytes(name, content[name[-4:]].encode(each)) for name, each in saved.items()]
+        return read(files, Options(encoding=encoding))
+
+    named = reading("a, 1.csv=cp1252, old/*=cp1250")
+    assert [document.text for document in named.documents()] == ["Müller’s.", "Müller’s.", "Dvořák."]
+    assert [source.encoding for source in named.report.sources] == ["CP1252", "", "CP1250"]
+    for encoding, message in [
+        ("cp1252", "there are several files; name the encoding as FILE=cp1252"),
+        ("z.csv=cp1252", r"named for z\.csv, and there is no such file"),
+        ("b.csv=western", "western is not an encoding"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            reading(encoding)
 
 
 def test_the_refusal_names_the_brat_file_that_is_at_fault():
