@@ -2,9 +2,11 @@ import pytest
 from msgspec.structs import replace
 
 from extraction.formats.scievents import event_records
+from sciannot.assist import checking
 from sciannot.assist.loop import follow_acceptances, follow_annotators
 from sciannot.assist.models import Opinion
 from sciannot.workflow.models import Assignment
+from tests.assist import in_process
 from tests.assist.cast import abstracts, mistaken
 from tests.jobs.worker import run_queued
 
@@ -50,20 +52,14 @@ def test_a_director_sees_probable_mistakes_but_none_in_dev_test_or_gold(team):
     assert team.director.get("mistakes/") == []
 
 
-def test_a_cross_check_judges_each_document_with_a_model_that_has_not_seen_it(team, monkeypatch):
-    from extraction import models
-    from sciannot.assist import checking, trainer
-
+def test_a_cross_check_judges_each_document_with_a_model_that_has_not_seen_it(team, small_run, monkeypatch):
     plans = []
 
-    def in_this_process(folder, plan, watch):
+    def quickly(folder, plan, watch):
         plans.append(plan)
-        folder.mkdir()
-        trainer.write(folder / trainer.STATUS, trainer.Status())
-        plan.run = models.Run(steps=40, settings={"batch": 64})
-        return trainer.carry_out(plan, trainer.Reporter(folder / trainer.STATUS))
+        return in_process.supervise(folder, replace(plan, run=replace(small_run, steps=60)), watch)
 
-    monkeypatch.setattr(checking, "supervise", in_this_process)
+    monkeypatch.setattr(checking, "supervise", quickly)
     documents = abstracts(24)
     documents[23] = mistaken(documents[23])
     team.add(documents, split="train")

@@ -1,4 +1,4 @@
-"""Runs in real subprocesses."""
+"""Training and uploads. The first three tests run real subprocesses."""
 
 import io
 import json
@@ -14,6 +14,7 @@ from sciannot.assist import archives, training
 from sciannot.assist.models import ModelVersion
 from sciannot.assist.trainer import Outcome
 from sciannot.jobs.running import Run
+from tests.assist import in_process
 from tests.assist.cast import abstracts, add_version
 from tests.jobs.worker import run_queued
 from tests.team import Team
@@ -44,15 +45,15 @@ def zipped(files):
     return content.getvalue()
 
 
-def test_a_run_goes_on_from_its_checkpoint_after_kill_9(team, monkeypatch, settings):
+def test_a_run_goes_on_from_its_checkpoint_after_kill_9(team, small_run, monkeypatch, settings):
     team.add(abstracts(20), split="train")
-    team.director.post("models/", minutes=0.15)
+    team.person("ada", is_superuser=True).post("models/", minutes=0.05, encoder=small_run.encoder)
     killed, steps = [], []
 
     def kill_once(done, total, message):
         if killed and message.startswith("Training"):
             steps.append(done)
-        elif not killed and done > 500 and list(settings.HOME.glob("work/*/model/checkpoint.safetensors")):
+        elif not killed and done > 300 and list(settings.HOME.glob("work/*/model/checkpoint.safetensors")):
             killed.extend(trainers())
             killed[0].kill()
 
@@ -63,7 +64,7 @@ def test_a_run_goes_on_from_its_checkpoint_after_kill_9(team, monkeypatch, setti
     assert len(killed) == 1 and min(steps) > 100
     assert not list(settings.HOME.glob("work/*"))
     page = team.director.browser().get(version["url"]).text
-    assert "Training loss" in page and "Its errors on dev" in page and "sentence-transformers" in page
+    assert "Training loss" in page and "Its errors on dev" in page and small_run.encoder in page
     assert team.director.browser().get(version["url"] + "documents/").text.count("borrowed") == 4
 
 
@@ -90,10 +91,10 @@ def test_without_the_hub_the_pages_say_why(team, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize(("new", "activated"), [(59, False), (60, False), (61, True)])
 def test_a_version_takes_over_only_if_it_beats_the_active_one_on_the_same_documents(
-    team, model_folder, archive, monkeypatch, new, activated
+    team, small_folder, archive, monkeypatch, new, activated
 ):
     def outcome(folder, plan, watch):
-        plan.model = model_folder
+        plan.model = small_folder
         return Outcome(scores={"TC": new, "AC": new}, rival_scores={"TC": 70, "AC": 50})
 
     monkeypatch.setattr(training, "supervise", outcome)
@@ -105,7 +106,10 @@ def test_a_version_takes_over_only_if_it_beats_the_active_one_on_the_same_docume
     assert [version["active"] for version in team.director.get("models/")] == [activated, not activated]
 
 
-def test_a_model_moves_to_another_project_and_is_judged_there_on_what_it_has_not_seen(team, version):
+def test_a_model_moves_to_another_project_and_is_judged_there_on_what_it_has_not_seen(
+    team, version, monkeypatch
+):
+    monkeypatch.setattr(training, "supervise", in_process.supervise)
     download = team.director.request("GET", "models/1/download/")
     assert download["Content-Disposition"] == 'attachment; filename="acl-model-1.zip"'
     other = Team("other")
@@ -123,12 +127,12 @@ def test_a_model_moves_to_another_project_and_is_judged_there_on_what_it_has_not
     assert "F1 on the 3 dev documents" in page and "PRP, AC" in page
 
 
-def test_a_model_from_the_command_line_says_which_texts_it_has_learnt(model_folder):
-    assert seen_by(model_folder) == sorted(text_hash(document.text.upper()) for document in abstracts(24))
+def test_a_model_from_the_command_line_says_which_texts_it_has_learnt(small_folder):
+    assert seen_by(small_folder) == sorted(text_hash(document.text.upper()) for document in abstracts(24))
 
 
-def test_a_bad_upload_is_refused_with_the_reason_and_leaves_no_file(team, model_folder, monkeypatch):
-    card = json.loads((model_folder / "model.json").read_text())
+def test_a_bad_upload_is_refused_with_the_reason_and_leaves_no_file(team, small_folder, monkeypatch):
+    card = json.loads((small_folder / "model.json").read_text())
     foreign = json.dumps(card | {"ontology": {"event_types": {"Binding": {}}}})
     monkeypatch.setattr(archives, "MOST_BYTES", 100_000)
     for content, reason in [

@@ -4,19 +4,21 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from extraction.formats.scievents import write_documents
 from extraction.robustness.report import METRICS, Cell, Example, Report, Result, Row
-from sciannot.assist import archives, versions
+from sciannot.assist import archives, training, versions
+from sciannot.assist.api import predictions
+from sciannot.assist.loop import follow_annotators
+from tests.assist import in_process
 from tests.assist.cast import abstracts, add_version
 from tests.browser.looking import look
-from tests.gcn.cast import DEV, TRAIN, trained
+from tests.editor.conftest import desk  # noqa: F401
+from tests.gcn.cast import DEV, TRAIN, quick, trained
 from tests.jobs.worker import run_queued
 from tests.noise.language import needs_parser
-from tests.product import Product, wait_for
 
-PATIENT = {"timeout": 240_000}
 DETECTOR = {"preset": "a-mdl-eegcn"}
 
 
@@ -98,38 +100,44 @@ def test_the_next_run_is_a_detector_only_while_one_is_in_use(team, in_use, prese
 
 
 @needs_parser
-def test_a_director_trains_a_detector_that_suggests_triggers_and_reads_its_report(tmp_path, page):
-    write_documents(abstracts(30), tmp_path / "train.json")
-    write_documents(abstracts(2, labelled=False, start=40), tmp_path / "queue.json")
-    with Product(tmp_path) as product:
-        product.cli("project", "create", "acl")
-        token = product.cli("user", "add", "ada", "--project", "acl", "--role", "director", "--token")
-        product.cli("import", "acl", tmp_path / "train.json", tmp_path / "queue.json")
-        product.login(page, "ada")
-        page.goto(f"{product.url}/projects/acl/models/")
-        page.get_by_label("Preset").select_option("a-mdl-eegcn")
-        page.get_by_label("damaged copies").check()
-        look(page, "robustness-train")
+def test_a_director_trains_a_detector_that_suggests_triggers_and_reads_its_report(desk, page, monkeypatch):  # noqa: F811
+    def briefly(folder, plan, watch):
+        run = quick(folder / "model", plan.run.settings, preset=plan.run.preset)
+        return in_process.supervise(folder, replace(plan, run=run), watch)
+
+    monkeypatch.setattr(training, "supervise", briefly)
+    monkeypatch.setattr(predictions, "call", in_process.call)
+    team = desk.team
+    team.add(TRAIN, split="train")
+    team.add(DEV, split="dev")
+    team.add(abstracts(1, labelled=False, start=40), split="train")
+    desk.log_in(team.director)
+    page.goto(f"{desk.url}/projects/acl/models/")
+    page.get_by_label("Preset").select_option("a-mdl-eegcn")
+    page.get_by_label("damaged copies").check()
+    look(page, "robustness-train")
+    with page.expect_navigation():
         page.get_by_role("button", name="Train", exact=True).click()
-        expect(page.locator("#active")).to_contain_text("Version 1 is active", **PATIENT)
+    run_queued()
+    assert team.director.get("models/1/")["active"]
 
-        page.get_by_role("link", name="Version 1").click()
-        page.get_by_label("Rows").fill("typos, ocr, pdf, length_over_50")
+    page.goto(f"{desk.url}/projects/acl/models/1/")
+    page.get_by_label("Rows").fill("typos, ocr, pdf, length_over_50")
+    with page.expect_navigation():
         page.get_by_role("button", name="Run the report").click()
-        expect(page.get_by_role("link", name="Read the whole report")).to_be_visible(**PATIENT)
-        look(page, "robustness-version")
-        page.get_by_role("link", name="Read the whole report").click()
-        expect(page.locator('[data-row="original"] strong')).to_have_text("100.0")
-        expect(page.locator('[data-row="typos"] strong')).to_contain_text("±")
-        page.wait_for_load_state()
-        assert page.get_by_role("img", name="TC F1").evaluate("image => image.naturalWidth") > 0
-        look(page, "robustness-report")
+    run_queued()
+    page.goto(f"{desk.url}/projects/acl/models/1/")
+    look(page, "robustness-version")
+    page.get_by_role("link", name="Read the whole report").click()
+    expect(page.locator('[data-row="original"] strong')).to_have_text("100.0")
+    expect(page.locator('[data-row="typos"] strong')).to_contain_text("±")
+    page.wait_for_load_state()
+    assert page.get_by_role("img", name="TC F1").evaluate("image => image.naturalWidth") > 0
+    look(page, "robustness-report")
 
-        def api(method, path, body=None):
-            return product.api(method, f"/api/projects/acl/{path}", body, token)[1]
-
-        assert api("GET", "models/1/")["settings"]["noise"] == 0.5
-        wait_for(lambda: any((j["kind"], j["state"]) == ("suggest", "done") for j in api("GET", "jobs/")))
-        found = api("POST", "predict/", {"text": "We propose a ranker for dialogue ."})["document"]["events"]
-        assert [(event["trigger"]["text"], event["arguments"]) for event in found] == [("propose", [])]
-        assert "Traceback" not in product.log
+    assert team.director.get("models/1/")["settings"]["noise"] == 0.5
+    follow_annotators()
+    run_queued()
+    assert [event["event_type"] for event in team.annotator.take()["suggestions"]] == ["PRP", "WKS"]
+    found = team.director.post("predict/", text="We propose a ranker for dialogue .")["document"]["events"]
+    assert [(event["trigger"]["text"], event["arguments"]) for event in found] == [("propose", [])]
