@@ -3,14 +3,14 @@
 import inspect
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import msgspec
 from django.http import HttpResponseBase
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 
-from sciannot.api import ENDPOINTS, Endpoint
+from sciannot.api import ENDPOINTS, Endpoint, Resource
 
 _FILE = {"type": "string", "format": "binary"}
 
@@ -22,22 +22,20 @@ class Refusal(msgspec.Struct):
 
 class Described(AutoSchema):
     @property
-    def _endpoint(self) -> Endpoint | None:
-        return getattr(self.view, "endpoints", {}).get(self.method)
+    def _endpoint(self) -> Endpoint:
+        return cast(Resource, self.view).endpoints[self.method]
 
     def get_operation_id(self) -> str:
-        if not self._endpoint:
-            return super().get_operation_id()
         return f"{self.get_tags()[0]}_{self._endpoint.function.__name__}"
 
     def get_tags(self) -> list[str]:
-        return [(self._endpoint.function if self._endpoint else self.view).__module__.split(".")[1]]
+        return [self._endpoint.function.__module__.split(".")[1]]
 
     def get_description(self) -> str:  # type: ignore[override]
-        return inspect.getdoc(self._endpoint.function) or "" if self._endpoint else super().get_description()
+        return inspect.getdoc(self._endpoint.function) or ""
 
     def get_override_parameters(self) -> list[Any]:
-        if not self._endpoint or "query" not in self._endpoint.hints:
+        if "query" not in self._endpoint.hints:
             return []
         return [
             OpenApiParameter(field.encode_name, msgspec.json.schema(field.type), required=field.required)
@@ -45,14 +43,10 @@ class Described(AutoSchema):
         ]
 
     def get_request_serializer(self) -> Any:
-        if not self._endpoint:
-            return super().get_request_serializer()
         body = self._endpoint.hints.get("body")
         return body and {"application/json": _schemas()[0][body]}
 
     def get_response_serializers(self) -> Any:
-        if not self._endpoint:
-            return super().get_response_serializers()
         schemas = _schemas()[0]
         answers: dict[Any, Any] = dict.fromkeys((400, 401, 403, 404, 409), schemas[Refusal])
         for shape in _answers(self._endpoint):

@@ -1,4 +1,4 @@
-"""Finding assignments: for a request, and for a change."""
+"""Finding assignments and cases: for a request, and for a change."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,13 +7,15 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from sciannot.accounts.models import User
+from sciannot.errors import Stale
 from sciannot.prepared import prepared
 from sciannot.projects.access import require, roles_of
 from sciannot.projects.changes import changing
 from sciannot.projects.models import ANNOTATOR, DIRECTOR, INSPECTOR, Project
-from sciannot.workflow.models import Assignment, Task
+from sciannot.workflow.models import Assignment, Case, Task
 from sciannot.workflow.visibility import is_blind
 
 ROLE_FOR: dict[str, str] = {Task.ANNOTATE: ANNOTATOR, Task.INSPECT: INSPECTOR, Task.ADJUDICATE: DIRECTOR}
@@ -51,6 +53,13 @@ def _find(pk: int) -> Assignment:
         assignment.document.project = assignment.project
         return assignment
     raise Http404
+
+
+def unsettled_case(project: Project, case_id: int) -> Case:
+    case = get_object_or_404(project.cases, pk=case_id)
+    if case.settled_at:
+        raise Stale("This case has been settled.")
+    return case
 
 
 def locked(project: Project, **conditions: Any) -> list[Assignment]:

@@ -1,7 +1,6 @@
 """A director settles a document from the versions that a case holds."""
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.shortcuts import get_object_or_404
 
 from extraction.errors import InputError
 from extraction.events import Event, phrase
@@ -9,11 +8,10 @@ from extraction.events.merge import Choice, merge
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Document, Revision
 from sciannot.corpus.revisions import store_revision
-from sciannot.errors import Stale
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import accept, open_case
-from sciannot.workflow.access import locked
+from sciannot.workflow.access import locked, unsettled_case
 from sciannot.workflow.claims import end_claim, new_assignment, update
 from sciannot.workflow.comparisons import review_against
 from sciannot.workflow.documents import chosen
@@ -44,9 +42,7 @@ def merged(project: Project, versions: list[Revision]) -> tuple[tuple[Event, ...
 def start_adjudication(project: Project, actor: User, case_id: int) -> Assignment:
     """The director's assignment for a case. If another director had it, theirs ends with its draft kept."""
     with changing(project, actor, DIRECTOR):
-        case = get_object_or_404(project.cases, pk=case_id)
-        if case.settled_at:
-            raise Stale("This case has been settled.")
+        case = unsettled_case(project, case_id)
         if case.kind in Case.ANSWERED_IN_WORDS:
             raise InputError("This case needs an answer, not an annotation.")
         document = project.documents.get(pk=case.document_id)

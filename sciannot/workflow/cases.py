@@ -2,19 +2,17 @@
 
 from typing import Literal
 
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from extraction.errors import InputError
 from extraction.events import Nugget
 from extraction.events.validation import offsets_fault
 from sciannot.accounts.models import User
-from sciannot.errors import Stale
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow import documents
 from sciannot.workflow.acceptance import open_case
-from sciannot.workflow.access import acting_on, locked
+from sciannot.workflow.access import acting_on, locked, unsettled_case
 from sciannot.workflow.claims import end_claim, hand_out, update
 from sciannot.workflow.eligibility import gets_official_work
 from sciannot.workflow.expiry import revive
@@ -77,9 +75,7 @@ def answer(
 ) -> None:
     """Close a case in words: answer a question, decide on a skip, or leave the rest to run its course."""
     with changing(project, actor, DIRECTOR):
-        case = get_object_or_404(project.cases, pk=case_id)
-        if case.settled_at:
-            raise Stale("This case has been settled.")
+        case = unsettled_case(project, case_id)
         if case.kind == Case.Kind.SKIP and decision is None:
             raise InputError("Decide on the skipped document: set_aside, give_back or requeue.")
         if case.kind == Case.Kind.QUESTION and not text.strip():

@@ -51,7 +51,7 @@ def hand_out(document: Document, user: User, *, direct: bool = False) -> Assignm
     seat = min(set(range(document.quota)) - taken)
     if earlier:
         earlier.project = project
-        assignment = _resumed(earlier, seat=seat, direct=direct)
+        assignment = resume(earlier, seat=seat, direct=direct)
     else:
         start = document.start if document.quota == 1 else None
         draft = draft_of(start.events_under(project.schema), project.schema.schema) if start else Draft()
@@ -75,7 +75,7 @@ def start_inspection(subject: Assignment, user: User) -> Assignment:
     assert submission is not None
     if earlier := subject.inspections.filter(user=user, state=State.EXPIRED, baseline=submission).first():
         earlier.project, earlier.document = project, subject.document
-        inspection = _resumed(earlier)
+        inspection = resume(earlier)
     else:
         draft = draft_of(submission.events_under(project.schema), project.schema.schema)
         inspection = new_assignment(
@@ -85,7 +85,8 @@ def start_inspection(subject: Assignment, user: User) -> Assignment:
     return inspection
 
 
-def _resumed(assignment: Assignment, **fields: Any) -> Assignment:
+def resume(assignment: Assignment, **fields: Any) -> Assignment:
+    """Make it editable again."""
     state = State.RETURNED if assignment.returns else State.OPEN
     return update(assignment, state=state, touched_at=timezone.now(), **fields)
 

@@ -1,10 +1,9 @@
 """An assignment's draft: what it holds, and what is wrong with it."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from extraction.events import (
@@ -18,11 +17,10 @@ from extraction.events import (
     phrase,
     validate,
 )
+from sciannot.api import Text
 from sciannot.schemas.models import SchemaVersion
 from sciannot.schemas.versions import renames_since
 from sciannot.workflow.models import Assignment
-
-Words = Annotated[str, Meta(max_length=5000)]
 
 
 class Parked(Struct, frozen=True):
@@ -35,9 +33,9 @@ class Parked(Struct, frozen=True):
 class Comment(Struct, frozen=True):
     """Pinned to an event by id, to one of its roles, or to words."""
 
-    text: Words
-    event: Words | None = None
-    role: Words | None = None
+    text: Text
+    event: Text | None = None
+    role: Text | None = None
     offsets: Nugget = ()
 
 
@@ -45,7 +43,7 @@ class Dispute(Struct, frozen=True):
     """An annotator's objection to the correction with this key."""
 
     key: str
-    text: Words
+    text: Text
 
 
 class Draft(Struct, frozen=True, omit_defaults=True):

@@ -24,7 +24,7 @@ from sciannot.workflow.models import Assignment
 LISTED = 200
 """How many touched documents a preview names."""
 
-Progress = Callable[[int, int], None]
+OnProgress = Callable[[int, int], None]
 
 
 def apply_schema(
@@ -53,14 +53,14 @@ def _annotated(project: Project) -> QuerySet[Document]:
     return project.documents.filter(state=Document.State.ACCEPTED)
 
 
-def _batches(project: Project, progress: Progress) -> Iterator[QuerySet[Document]]:
+def _batches(project: Project, progress: OnProgress) -> Iterator[QuerySet[Document]]:
     ids = list(_annotated(project).order_by("id").values_list("pk", flat=True))
     for number, batch in enumerate(batches(ids)):
         progress(number * BATCH, len(ids))
         yield _annotated(project).filter(pk__in=batch).select_related("accepted").order_by("id")
 
 
-def carry_all(project: Project, actor: User | None, progress: Progress) -> dict[str, int]:
+def carry_all(project: Project, actor: User | None, progress: OnProgress) -> dict[str, int]:
     """Safe to repeat: a document that has been carried over is left alone. Only changing one takes the lock."""
     report = {"carried": 0, "to_repair": 0}
     touched = (
@@ -76,7 +76,7 @@ def carry_all(project: Project, actor: User | None, progress: Progress) -> dict[
     return report
 
 
-def preview(project: Project, schema: Schema, renames: Renames, progress: Progress) -> dict[str, Any]:
+def preview(project: Project, schema: Schema, renames: Renames, progress: OnProgress) -> dict[str, Any]:
     """Which accepted documents and drafts the change would rename, and which it would make invalid."""
     present = project.schema
     counts = {"renamed": 0, "invalid": 0, "drafts": 0}

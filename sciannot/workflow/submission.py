@@ -14,7 +14,7 @@ from sciannot.projects.changes import audit
 from sciannot.workflow import adjudication, inspection, pilots, qualification, sampling
 from sciannot.workflow.acceptance import accept, open_case
 from sciannot.workflow.access import acting_on, locked
-from sciannot.workflow.claims import update
+from sciannot.workflow.claims import resume, update
 from sciannot.workflow.comparisons import compare_blind
 from sciannot.workflow.drafts import Draft, draft_problems, read_draft
 from sciannot.workflow.expiry import revive
@@ -136,9 +136,8 @@ def withdraw(assignment: Assignment, user: User) -> Assignment:
             if assignment.state in Assignment.EDITABLE:
                 return assignment
             raise Stale("It is too late to withdraw: the document is under review or finished.")
-        state = State.RETURNED if assignment.returns else State.OPEN
         # A new version, so that a late copy of the submit request cannot hand it in again.
-        update(assignment, state=state, version=assignment.version + 1, save_id="", touched_at=timezone.now())
+        resume(assignment, version=assignment.version + 1, save_id="")
         if not assignment.returns:
             assignment.work.filter(statement=None).update(documents=0)
         refresh(assignment.document)
