@@ -10,6 +10,7 @@ from sciannot.accounts.forms import SignUpForm
 from sciannot.accounts.models import User
 from sciannot.accounts.secrets import digest
 from sciannot.api import read_fields
+from sciannot.demo.project import existing_demo
 from sciannot.projects import api, members
 from sciannot.projects.access import project_page, projects_for_user, roles_of
 from sciannot.projects.models import DIRECTOR, Project
@@ -23,7 +24,12 @@ def home(request: HttpRequest) -> HttpResponse:
     assert isinstance(user, User)
     projects = projects_for_user(user).order_by("archived", "name")
     cards = [(project, sorted(roles_of(project, user)), read_queue(project, user)) for project in projects]
-    return render(request, "projects/home.html", {"cards": cards, "may_create": may_create_projects(user)})
+    context = {
+        "cards": cards,
+        "may_create": may_create_projects(user),
+        "offers_demo": user.is_superuser and not existing_demo(),
+    }
+    return render(request, "projects/home.html", context)
 
 
 @login_not_required

@@ -142,6 +142,7 @@ def test_work_is_assigned_moved_and_kept_when_a_member_goes(team, visit):
     queue(team, 3)
     page = visit("documents/")
     page.get_by_label("Choose doc-2").check()
+    expect(page.locator(".bulk").get_by_role("button")).to_have_text(["Assign", "Set aside"])
     page.get_by_label("Annotator to assign to").select_option(label="annotator")
     press(page, "Assign")
     team.annotator.save(team.annotator.take(), EVENTS)

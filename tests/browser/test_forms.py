@@ -5,6 +5,7 @@ from django.core.files.storage import default_storage
 from playwright.sync_api import expect
 
 from tests.assist.cast import abstracts
+from tests.jobs.worker import run_queued
 from tests.product import PASSWORD
 
 
@@ -50,3 +51,19 @@ def test_the_training_form_starts_a_run_of_the_chosen_length(desk, page):
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_role("heading", name="Training version 1")).to_be_visible()
     assert desk.team.project.model_versions.get().settings["minutes"] == 0.5
+
+
+def test_a_failed_import_is_mended_without_a_second_upload(desk, page):
+    def finish(button):
+        with page.expect_navigation():
+            page.get_by_role("button", name=button, exact=True).click()
+        run_queued()
+
+    visit(desk, page, "import/")
+    table = b"name,prose\nTango,We propose Tango to reduce label noise.\n"
+    page.set_input_files("#files", {"name": "papers.csv", "mimeType": "text/csv", "buffer": table})
+    finish("Import without a preview")
+    finish("Preview these files")
+    page.get_by_label("Abstract column").select_option("prose")
+    finish("Import")
+    expect(page.locator("#outcome")).to_contain_text("Imported 1 document")

@@ -40,7 +40,7 @@ def as_json(documents):
 
 @pytest.fixture
 def product(tmp_path):
-    with Product(tmp_path, env={"SCIANNOT_TRAIN_MINUTES": "0.25"}) as running:
+    with Product(tmp_path, env={"SCIANNOT_TRAIN_MINUTES": "0.15"}) as running:
         yield running
         assert "Traceback" not in running.log
 
