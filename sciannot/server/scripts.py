@@ -10,6 +10,7 @@ from functools import cache
 from graphlib import TopologicalSorter
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from django import template
 from django.conf import settings
@@ -21,34 +22,56 @@ from django.views.decorators.http import require_safe
 register = template.Library()
 
 # The only forms of import and export that the editor's modules may use.
-_IMPORT = re.compile(r'^import (\{[\w, ]+\}) from "(.+)";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import \{ (\w+(?:, \w+)*) \} from "(\..+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:const|function|class) (\w+))", re.MULTILINE)
+_OTHER_FORM = re.compile(r"(?:^|[;{}] ?)(?:import|export)\b.*|\bimport ?[(.].*", re.MULTILINE)
 _COMMENTS_AND_INDENTATION = re.compile(r"/\*\*.*?\*/\s*|^\s*//[^\n]*\n|^\s+", re.DOTALL | re.MULTILINE)
+
+
+class _Module(NamedTuple):
+    statement: str
+    imports: list[tuple[str, str]]  # module and name
+    exports: list[str]
 
 
 @cache
 def script() -> str:
-    """Every module in a scope of its own, after those that it imports. The default export holds them by path."""
     folder = Path(settings.STATICFILES_DIRS[0], "editor")
-    scopes, imports = {}, {}
-    for path in sorted(folder.rglob("*.js")):
-        name = path.relative_to(folder).as_posix()
-        scopes[name], imports[name] = _scoped(name, path.read_text(encoding="utf-8"))
-    ordered = (scopes[name] for name in TopologicalSorter(imports).static_order())
-    return "\n".join(["const modules = {};", *ordered, "export default modules;"])
+    paths = sorted(folder.rglob("*.js"))
+    return joined({path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in paths})
 
 
-def _scoped(name: str, source: str) -> tuple[str, list[str]]:
-    """The module as a statement, and the modules that it needs."""
-    needs = []
+def joined(sources: dict[str, str]) -> str:
+    """Every module in a scope of its own, after those that it imports. The default export holds them by path.
+
+    Raises ValueError for whatever would behave otherwise than it does as separate modules.
+    """
+    modules = {path: _scoped(path, source) for path, source in sources.items()}
+    for path, module in modules.items():
+        for needed, name in module.imports:
+            if needed not in modules or name not in modules[needed].exports:
+                raise ValueError(f"{path} imports {name}, which {needed} does not export")
+    needs = {path: [needed for needed, _ in module.imports] for path, module in modules.items()}
+    ordered = (modules[path].statement for path in TopologicalSorter(needs).static_order())
+    return "\n".join(["const $modules = {};", *ordered, "export default $modules;"])
+
+
+def _scoped(path: str, source: str) -> _Module:
+    imports: list[tuple[str, str]] = []
 
     def link(statement: re.Match[str]) -> str:
-        needs.append(posixpath.normpath(posixpath.join(name, "..", statement[2])))
-        return f'const {statement[1]} = modules["{needs[-1]}"];'
+        needed = posixpath.normpath(posixpath.join(path, "..", statement[2]))
+        imports.extend((needed, name) for name in statement[1].split(", "))
+        return f'const {{ {statement[1]} }} = $modules["{needed}"];'
 
-    exported = ", ".join(found[2] for found in _EXPORT.finditer(source))
+    if "$modules" in source:
+        raise ValueError(f"{path} uses the name $modules, which the joined script needs")
+    exports = [found[2] for found in _EXPORT.finditer(source)]
     body = _COMMENTS_AND_INDENTATION.sub("", _EXPORT.sub(r"\1", _IMPORT.sub(link, source)))
-    return f'modules["{name}"] = (() => {{\n{body}return {{ {exported} }};\n}})();', needs
+    if other := _OTHER_FORM.search(body):
+        raise ValueError(f"{path} has an import or export that cannot be joined: {other[0]}")
+    statement = f'$modules["{path}"] = (() => {{\n{body}return {{ {", ".join(exports)} }};\n}})();'
+    return _Module(statement, imports, exports)
 
 
 @register.simple_tag

@@ -1,13 +1,10 @@
 """Legibility and accessibility, measured in the browser."""
 
-import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from extraction.events import SCIEVENTS
-from sciannot.server.scripts import script, script_digest
 from tests.editor.desk import records
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -112,15 +109,3 @@ def test_everything_stays_in_reach_at_double_zoom(desk, demo):
     expect(editor.page.locator(".event.focused .filler.held")).to_be_in_viewport()
     assert editor.page.evaluate(OUT_OF_REACH) == []
     assert editor.page.evaluate(COLLISIONS) == []
-
-
-def test_the_editor_holds_no_name_of_the_default_schema():
-    roles = {role for roles in SCIEVENTS.event_types.values() for role in roles} - {"Object"}
-    names = [*SCIEVENTS.event_types, *SCIEVENTS.nugget_types, *roles]
-    assert [name for name in names if re.search(rf"\b{name}\b", script())] == []
-
-
-def test_the_script_is_kept_by_the_browser_under_its_digest(client):
-    answer = client.get(f"/editor/{script_digest()}.js")
-    assert (answer.text, "immutable" in answer.headers["Cache-Control"]) == (script(), True)
-    assert client.get("/editor/000000000000.js").status_code == 404
