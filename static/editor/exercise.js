@@ -7,7 +7,6 @@ const WORDS = "We build a parser to read old recipes . Its input and output laye
 
 /** @type {Schema} */
 const SCHEMA = {
-  needs_argument: true,
   environments: ["Work", "Goals"],
   nugget_types: [{ code: "Person", name: "Person" }, { code: "Data", name: "Data" }, { code: "Tool", name: "Tool" }],
   event_types: [

@@ -1,5 +1,5 @@
 // Joins a session to the page: input becomes actions, and each new state is drawn at once.
-import { onKey } from "./input/keyboard.js";
+import { idleAction, onKey } from "./input/keyboard.js";
 import { watchPointer } from "./input/pointer.js";
 import { phrase } from "./model/nuggets.js";
 import { focusedRow } from "./model/outline.js";
@@ -11,9 +11,11 @@ import { idleView, pageView } from "./view/page.js";
 export class Screen {
   /** @type {State | null} */
   #state = null;
+  /** @type {Idle | null} */
+  #idle = null;
   /** @type {Geometry | undefined} */
   #geometry;
-  #resizes = new ResizeObserver(() => this.#remeasure());
+  #resizes = new ResizeObserver(([{ target }]) => target.getBoundingClientRect().width === this.#geometry?.width || this.#remeasure());
 
   /** @param {HTMLElement} root @param {Boot} boot @param {Dispatch} dispatch */
   constructor(root, boot, dispatch) {
@@ -22,26 +24,27 @@ export class Screen {
     root.replaceChildren();
     watchPointer(root, () => this.#geometry, () => this.#state, dispatch);
     addEventListener("keydown", (event) => {
-      const action = this.#state && onKey(this.#state, event, this.#geometry);
+      const action = this.#state ? onKey(this.#state, event, this.#geometry) : idleAction(this.#idle, event);
       if (!action) return;
       event.preventDefault();
       dispatch(action);
-      if (action.type === "moveTo") this.#find("#text")?.focus({ preventScroll: true });
+      if (action.type === "moveTo" || action.type === "jumpKey") this.#find("#text")?.focus({ preventScroll: true });
     });
     root.addEventListener("click", (event) => {
       const target = /** @type {Element} */ (event.target);
       const action = target.closest("a") ? undefined : actionAt(target);
-      // The second half of a double click must not submit the next document.
-      if (action && !(event.detail > 1 && target.closest("#submit"))) dispatch(action);
+      // The second half of a double click must not submit or pass over what the first half opened.
+      if (action && !(event.detail > 1 && target.closest(".topbar .primary"))) dispatch(action);
     });
     root.addEventListener("input", ({ target }) => {
-      const picker = this.#state?.picker;
-      if (picker) dispatch({ type: "set", changes: { picker: { ...picker, query: /** @type {HTMLInputElement} */ (target).value, index: 0 } } });
+      const { picker, prompt } = this.#state ?? {};
+      const { value } = /** @type {HTMLInputElement} */ (target);
+      dispatch({ type: "set", changes: picker ? { picker: { ...picker, query: value, index: 0 } } : { prompt: prompt && { ...prompt, text: value } } });
     });
     root.addEventListener("submit", (event) => {
       event.preventDefault();
       const prompt = this.#state?.prompt;
-      if (prompt) dispatch({ ...prompt.action, text: /** @type {HTMLInputElement} */ (this.#find("#answer")).value.trim(), asked: prompt });
+      if (prompt) dispatch({ ...prompt.action, text: prompt.text.trim(), asked: prompt });
     });
     root.addEventListener("close", () => dispatch({ type: "set", changes: { keySheet: false } }), true);
     addEventListener("copy", (event) => {
@@ -54,6 +57,8 @@ export class Screen {
   /** @param {Idle} idle */
   drawIdle(idle) {
     this.#state = null;
+    this.#idle = idle;
+    document.title = this.boot.project.name;
     patch(this.root, idleView(idle, this.boot));
   }
 
@@ -91,7 +96,7 @@ export class Screen {
     if (asking instanceof HTMLDialogElement) {
       if (!asking.open) asking.showModal();
     } else if (asking instanceof HTMLInputElement) {
-      if (asking === document.activeElement) return;
+      if (document.activeElement?.closest(".popup")) return;
       asking.focus();
       asking.setSelectionRange(asking.value.length, asking.value.length);
     } else if (document.activeElement === document.body) this.#find("#text")?.focus({ preventScroll: true });

@@ -9,6 +9,9 @@ import { lookups } from "./server/lookups.js";
 import { Saver } from "./server/saver.js";
 import { canEdit, initialState, reduce } from "./state/reducer.js";
 
+/** @type {Record<string, string>} */
+const NOT_DONE = { submit: "Not submitted.", skip: "Not skipped.", withdraw: "Not withdrawn." };
+
 export class Session {
   /** @type {State | null} */
   #state = null;
@@ -44,6 +47,7 @@ export class Session {
 
   /** @param {Action} action */
   dispatch(action) {
+    if (this.#handingOver) return;
     if (this.#exercise && action.type !== "leave") this.screen.draw(this.#exercise.step(action));
     else if (action.type in this.#handOvers) this.#handOver(action);
     else if (action.type in this.#errands) this.#errands[action.type](action);
@@ -103,9 +107,16 @@ export class Session {
     if (present && present.schema_version !== saver.schemaVersion && await saver.flush() && saver === this.#saver) location.reload();
   }
 
-  /** Nothing can be edited meanwhile. On failure the screen stays as it was, and says why. @param {Action} action */
+  /** The assignment has changed elsewhere. Show the rival version or, if it is closed and nothing is unsaved, what became of it. */
+  async #catchUp() {
+    const saver = this.#saver;
+    await saver?.compare();
+    if (saver === this.#saver && !saver?.dirty && this.#state?.save.status === "closed") location.reload();
+  }
+
+  /** Input is ignored meanwhile. On failure the screen stays as it was, and says why. @param {Action} action */
   async #handOver(action) {
-    if (this.#handingOver) return;
+    const previous = this.#previous;
     this.#handingOver = true;
     this.#apply({ type: "show", changes: { busy: true } });
     try {
@@ -114,16 +125,19 @@ export class Session {
       await this.#handOvers[action.type](action);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      const text = `${{ submit: "Not submitted.", skip: "Not skipped.", withdraw: "Not withdrawn." }[action.type] ?? ""} ${unnumbered(error.message)}`.trim();
+      // With a new `previous`, the assignment is handed over, and only the way to the next has failed.
+      const text = `${(this.#previous === previous && NOT_DONE[action.type]) || ""} ${unnumbered(error.message)}`.trim();
+      if (action.type === "withdraw" && error.status === 409 && previous && previous.id === action.id) this.#previous = { ...previous, withdrawable: false };
       if (!this.#state) return this.screen.drawIdle({ title: "That did not work", text, previous: this.#previous });
-      if (error.loggedOut) this.#set({ save: { status: "logged-out", detail: "" } });
       this.#set({
+        previous: this.#previous,
         message: { text: error.passing ? `${text} Nothing is lost: try again.` : text, refusal: true },
-        ...(error.passing && action.asked && { prompt: { ...action.asked, text: action.text } }),
+        ...(error.loggedOut && { save: { status: "logged-out", detail: "" } }),
+        ...(error.passing && action.asked && { prompt: action.asked }),
         ...(error.status === 400 && action.type === "submit" && this.#state.check.problems.length && { panel: "problems" }),
       });
       if (error.status === 400) this.#followSchema();
-      if (error.status === 409 && action.type === "submit") this.#saver?.compare();
+      if (error.status === 409 && (action.type === "submit" || action.type === "skip")) this.#catchUp();
     } finally {
       this.#handingOver = false;
       this.#set({ busy: false });
@@ -179,20 +193,21 @@ export class Session {
   #errands = {
     ask: async ({ text, offsets, asked }) => {
       const id = this.#state?.assignment.id;
-      this.#apply({ type: "show", changes: {} });
+      this.#apply({ type: "show", changes: {}, asked });
       try {
         const question = await call("POST", `assignments/${id}/questions/`, { text, offsets });
         const assignment = this.#state?.assignment;
         if (assignment && assignment.id === id) this.#set({ assignment: { ...assignment, questions: [...assignment.questions, question] }, panel: "questions" });
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
-        this.#set({ prompt: { ...asked, text }, message: { text: `Not sent. ${error.message}`, refusal: true } });
+        const message = { text: `Your question was not sent. ${error.message}`, refusal: true };
+        this.#set(this.#state?.assignment.id === id ? { message, prompt: asked } : { message });
       }
     },
 
     download: () => {
       const { assignment: { document: { doc_id } }, work } = /** @type {State} */ (this.#state);
-      const href = URL.createObjectURL(new Blob([JSON.stringify([{ doc_id, events: work.events }])], { type: "application/json" }));
+      const href = URL.createObjectURL(new Blob([JSON.stringify([{ doc_id, ...work }])], { type: "application/json" }));
       Object.assign(document.createElement("a"), { href, download: `${doc_id}.json` }).click();
     },
 

@@ -21,7 +21,7 @@ interface Work {
 
 interface Role { name: string; fillers: string[] }
 interface EventType { code: string; name: string; environment: string; key: string; template: string; roles: Role[] }
-interface Schema { nugget_types: { code: string; name: string }[]; event_types: EventType[]; needs_argument: boolean; environments: string[] }
+interface Schema { nugget_types: { code: string; name: string }[]; event_types: EventType[]; environments: string[] }
 
 interface Abstract { doc_id: string; title: string; venue: string; year: number | null; words: string[]; gaps: string[]; sentence_starts: number[] }
 interface Problem { rule: string; message: string; event: string; role: string | null }
@@ -47,7 +47,7 @@ interface Assignment extends Work {
 interface Project { slug: string; name: string; url: string }
 interface Boot {
   assignment: Assignment | null; task: Assignment["task"]; schema: Schema & { version: number }; project: Project;
-  user: { id: number; name: string; first_time: boolean }; login_url: string;
+  user: { id: number; first_time: boolean }; login_url: string;
 }
 interface Example { doc_id: string; event_type: string; role: string | null; nugget_type: string | null; before: string; words: string; after: string }
 interface Completion { event_types: { type: string; confidence: number }[]; arguments: Record<string, Argument[]> }
@@ -72,8 +72,9 @@ interface Action { type: string; [detail: string]: any }
 interface PickerOption { label: string; detail?: string; action: Action }
 interface Picker { title: string; query: string; index: number; options: PickerOption[] }
 /** Asks for a line of text, then dispatches `action` with it as `text`. */
-interface Prompt { title: string; action: Action; text?: string; optional?: boolean }
-interface Snapshot { work: Work; focus: Focus | null }
+interface Prompt { title: string; action: Action; text: string; optional?: boolean }
+/** `item` is the key of the current review item. */
+interface Snapshot { work: Work; focus: Focus | null; item: string | null; cursor: number | null }
 type SaveStatus = "saved" | "saving" | "offline" | "logged-out" | "refused" | "clash" | "closed";
 interface Previous { id: number; text: string; withdrawable: boolean }
 interface Lesson { number: number; of: number; text: string }
@@ -87,15 +88,15 @@ interface State extends Snapshot {
   past: Snapshot[]; future: Snapshot[];
   /** New event ids are `idPrefix` plus a count. */
   idPrefix: string; minted: number;
-  selection: Fragment[]; addingFragment: boolean; cursor: number | null;
+  selection: Fragment[]; addingFragment: boolean;
   jump: { extend: boolean; letter: string | null; page: number } | null;
   picker: Picker | null; prompt: Prompt | null;
-  /** Key of the current review item. */
-  item: string | null;
+  /** A prompt that a click elsewhere put away, whose text comes back when it is next asked. */
+  unsent: Prompt | null;
   panel: string | null;
   message: { text: string; refusal: boolean } | null;
   save: { status: SaveStatus; detail: string };
-  /** A hand-over is under way, so the work may not change. */
+  /** A hand-over is under way, so input is ignored. */
   busy: boolean;
   check: { problems: Problem[]; conflicts: Conflict[] };
   /** The model's guesses, by trigger. `known` names the other events that it was told of. */

@@ -3,7 +3,7 @@ from django.conf import settings
 
 from extraction.formats.scievents import read_documents, read_schema
 from sciannot.demo.corpus import demo_documents
-from tests.editor.desk import Desk
+from tests.editor.desk import SHORT, Desk
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +22,13 @@ def desk(live_server, transactional_db, context):
     for page in context.pages:
         page.close()
     assert faults == []
+
+
+@pytest.fixture
+def blank(desk):
+    """The annotator's editor on the short abstract, without events."""
+    desk.queue(SHORT)
+    return desk.open()
 
 
 @pytest.fixture(scope="session")

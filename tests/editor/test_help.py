@@ -91,7 +91,7 @@ def test_a_question_is_pinned_to_words_and_kept_if_it_cannot_be_sent(desk):
     editor.page.route("**/questions/", lambda route: route.abort(), times=1)
     editor.select([7, 8])
     editor.answer("Shift+Q", "Is this a dataset?")
-    expect(editor.page.locator("#message")).to_contain_text("Not sent")
+    expect(editor.page.locator("#message")).to_contain_text("was not sent")
     editor.press("Enter")
     expect(editor.page.locator(".item[data-kind=question] .head")).to_have_text(
         "“old recipes”Is this a dataset?"
@@ -105,3 +105,35 @@ def test_a_document_is_skipped_with_a_reason(desk, demo):
     editor.answer("Shift+S", "Not an abstract")
     expect(editor.page.locator("#editor")).to_have_attribute("data-doc", demo[0].doc_id)
     assert Case.objects.values_list("kind", "text").get() == ("skip", "Not an abstract")
+
+
+def test_a_suggested_parent_follows_its_sub_event_as_it_is_edited(desk):
+    editor = desk.suggested(SHORT, [PROPOSE, READ])
+    editor.press(".", "(")
+    expect(editor.page.locator(".focused .filler.held")).to_have_text("read old recipes DST")
+    editor.press("Escape", "(", "Enter")
+    expect(editor.page.locator(".focused.suggested .link .phrase")).to_have_text("to read")
+    editor.press("Control+z", "Control+z")
+    editor.select([6])
+    editor.press("u")
+    expect(editor.page.locator(".focused.depth-1:not(.suggested)")).to_have_attribute("data-type", "PUR")
+
+
+def test_an_edited_argument_loses_the_models_confidence(desk):
+    editor = desk.suggested(SHORT, [replace(READ, arguments=(replace(READ.arguments[0], confidence=0.5),))])
+    editor.press(".")
+    expect(editor.page.locator(".filler.held")).to_have_text("old recipes DST 50%")
+    editor.press(")")
+    expect(editor.page.locator(".filler.held")).to_have_text("recipes DST")
+
+
+def test_a_question_outlives_a_stray_click_and_need_not_be_about_words(desk, blank):
+    blank.press("Shift+Q")
+    blank.page.keyboard.insert_text("Is this")
+    blank.word(7).click()
+    blank.press("Escape")
+    blank.answer("Shift+Q", " in scope?")
+    blank.page.get_by_role("button", name="Is this in scope?").click()
+    blank.press("ArrowRight", "p", "Shift+Q")
+    expect(blank.page.locator("#answer")).to_have_value("")
+    assert desk.draft(blank) == content([Event("PRP", (8,))])

@@ -16,12 +16,6 @@ def having(event, *arguments):
     return replace(event, arguments=arguments)
 
 
-@pytest.fixture
-def blank(desk):
-    desk.queue(SHORT)
-    return desk.open()
-
-
 def test_a_trigger_and_two_typed_arguments_take_six_actions(desk, blank):
     for token, key in [(1, "p"), (0, "1"), (4, "2")]:
         blank.word(token).click()
@@ -208,6 +202,8 @@ def test_refusals_are_explained_and_change_nothing(desk):
     expect(message).to_contain_text("Select words first")
     editor.press("[")
     editor.select([1])
+    editor.press("Delete")
+    expect(message).to_contain_text("Press Enter first")
     editor.press("3")
     expect(message).to_have_text("That link would make an event a sub-event of itself.")
     editor.press("Escape", ".", "a")

@@ -161,6 +161,7 @@ def test_a_submission_is_withdrawn_until_an_inspector_has_it(desk, demo):
     assert content(desk.team.inspector.take("inspect")["events"]) == content([PROPOSE, READ])
     editor.click("withdraw")
     expect(editor.page.locator("#message")).to_contain_text("Not withdrawn. It is too late")
+    expect(editor.page.locator("[data-command=withdraw]")).to_have_count(0)
 
 
 def test_a_candidate_sees_the_gold_only_after_submitting(desk):
@@ -193,3 +194,10 @@ def test_adjudication_takes_a_parent_with_its_sub_event(desk):
     director.submit()
     assert [content(record["events"]) for record in desk.export()] == [content(SHORT.events)]
     assert Case.objects.get().settled_by == desk.team.director.user
+
+
+def test_undo_goes_back_to_the_correction_that_it_undid(desk):
+    annotator = returned(desk, SHORT, FLAWED)
+    annotator.press("Enter", "Control+z")
+    annotator.answer("Shift+D", "Right as it was")
+    expect(annotator.page.locator(".item .badge")).to_have_text(["disputed", "open", "open"])

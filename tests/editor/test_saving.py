@@ -20,12 +20,6 @@ from tests.product import product  # noqa: F401
 PROPOSE, READ, OUTPERFORM = SHORT.events
 
 
-@pytest.fixture
-def blank(desk):
-    desk.queue(SHORT)
-    return desk.open()
-
-
 def not_saved(editor, status):
     expect(editor.page.locator("#save")).to_have_attribute("data-status", status)
     expect(editor.page.locator("#save")).to_have_text("Not saved")
@@ -188,3 +182,23 @@ def test_a_schema_change_during_the_work_carries_it_along(desk):
     editor.press("[", ",", "Delete")
     expect(editor.page.locator("[data-type=BEAT] .filler")).to_have_count(2)
     assert desk.draft(editor) == content([PROPOSE, READ, Event("BEAT", (11,), OUTPERFORM.arguments[:2])])
+
+
+def test_a_submission_is_not_denied_because_the_next_document_failed_to_come(desk):
+    editor = desk.drafted()
+    editor.page.route("**/next/", lambda route: route.abort())
+    editor.submit()
+    expect(editor.page.locator("#finished p")).to_have_text("The server cannot be reached.")
+    expect(editor.page.locator("#previous")).to_contain_text("Submitted")
+    editor.press("Shift+W")
+    expect(editor.page.locator(".event")).to_have_count(3)
+    assert desk.stored(editor)["state"] == "open"
+
+
+@pytest.mark.parametrize("keys", [["Control+Enter"], ["Shift+S", "x", "Enter"]], ids=["submit", "skip"])
+def test_saved_work_that_was_taken_away_is_shown_as_such(desk, keys):
+    editor = desk.drafted()
+    Assignment.objects.update(state=Assignment.State.TAKEN_BACK, seat=None)
+    editor.press(*keys)
+    expect(editor.page.locator("#save")).to_have_text("Read-only: taken back")
+    expect(editor.page.locator("#trouble")).to_have_count(0)

@@ -6,7 +6,7 @@ import { fragmentsOf, joined, resized } from "../model/nuggets.js";
 import { focusedRow, focusedWords, outline } from "../model/outline.js";
 import { currentItem, openItems, outcomeByRule, reviewItems } from "../model/review.js";
 import { canEdit } from "../state/reducer.js";
-import { marksAtCursor, selectedWords } from "../state/selection.js";
+import { marksAtCursor, selectedWords, wordsInHand } from "../state/selection.js";
 import { tokenAt } from "../view/geometry.js";
 import { destinations, fragmentOptions, letterOffers, parentRoles, pick, refuse, show, toggle } from "./offers.js";
 
@@ -16,8 +16,8 @@ const command = (id, keys, label, help, action, bar) => ({ id, keys, label, help
 /** @param {State} state @param {string} action */
 const may = (state, action) => state.assignment.actions.includes(action);
 
-/** @param {string} title @param {Action} action */
-const ask = (title, action) => show({ prompt: { title, action } });
+/** @param {State} state @param {string} title @param {Action} action */
+const ask = ({ unsent }, title, action) => show({ prompt: { title, action, text: unsent?.action.type === action.type ? unsent.text : "" } });
 
 /** The words in focus, if they can be edited and no others are selected. @param {State} state */
 const editable = (state) => canEdit(state) && !state.selection.length && focusedWords(state);
@@ -80,10 +80,10 @@ export const SECTIONS = {
     command("next-item", ["Shift+N"], "Next", "Next conflict, comment or choice", (state) => reviewItems(state).length && { type: "stepItem", by: 1 }),
     command("previous-item", ["Shift+B"], "Back", "Previous one", (state) => reviewItems(state).length && { type: "stepItem", by: -1 }),
     command("comment", ["Shift+C"], "Comment", "Comment on the selected words, or on what is in focus", (state) => may(state, "comment") &&
-      ask(`Comment on ${state.selection.length ? "these words" : state.focus?.role ?? (state.focus ? "this event" : "the document")}`, { type: "comment" }), "edit"),
+      ask(state, `Comment on ${state.selection.length ? "these words" : state.focus?.role ?? (state.focus ? "this event" : "the document")}`, { type: "comment" }), "edit"),
     command("override", ["Shift+V"], "Override", "Submit with the other outcome, and say why", (state) => {
       const outcome = outcomeByRule(state) === "accepted" ? "returned" : "accepted";
-      return may(state, "override") && ask(`Why should it be ${outcome} all the same?`, { type: "submit", outcome });
+      return may(state, "override") && ask(state, `Why should it be ${outcome} all the same?`, { type: "submit", outcome });
     }),
   ],
   Label: [
@@ -110,6 +110,8 @@ export const SECTIONS = {
     }, "edit"),
     command("delete", ["Delete", "Backspace"], "Delete", "Delete the event or argument; unlink the sub-event",
       (state) => editable(state) && (state.focus?.argument || !(state.focus?.role || focusedRow(state)?.suggested)) && { type: "remove" }, "edit"),
+    command("delete-selected", ["Delete"], "", "", (state) =>
+      canEdit(state) && marksAtCursor(state).length && refuse("Delete acts on what is in focus. Press Enter first, to open the label on this word.")),
     command("undo", ["Ctrl+Z"], "Undo", "Undo", (state) => canEdit(state) && state.past.length && { type: "undo" }),
     command("redo", ["Ctrl+Shift+Z", "Ctrl+Y"], "Redo", "Redo", (state) => canEdit(state) && state.future.length && { type: "redo" }),
   ],
@@ -148,8 +150,8 @@ export const SECTIONS = {
     command("guidelines", ["Shift+G"], "Guidelines", "Guidelines, at the type or role in focus", (state) => !state.lesson && toggle(state, "guidelines")),
     command("examples", ["Shift+H"], "Examples", "How was this labelled before?", (state) => !state.lesson && toggle(state, "examples")),
     command("ask", ["Shift+Q"], "Ask", "Ask the directors about the selected words", (state) => may(state, "ask") &&
-      ask("Your question to the directors", { type: "ask", offsets: state.selection.length ? selectedWords(state) : focusedWords(state) ?? [] })),
-    command("skip", ["Shift+S"], "Skip", "Skip an unusable document", (state) => may(state, "skip") && ask("Why can this document not be labelled?", { type: "skip" })),
+      ask(state, "Your question to the directors", { type: "ask", offsets: wordsInHand(state) ?? [] })),
+    command("skip", ["Shift+S"], "Skip", "Skip an unusable document", (state) => may(state, "skip") && ask(state, "Why can this document not be labelled?", { type: "skip" })),
     command("submit", ["Ctrl+Enter"], "Submit", "Submit, and open the next document", (state) => {
       if (!may(state, "submit") || state.save.status === "closed") return null;
       const unsettled = openItems(state, "choice");

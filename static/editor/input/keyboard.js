@@ -2,18 +2,24 @@
 import { needsTypeAhead } from "../model/schema.js";
 import { matching } from "../model/search.js";
 import { canEdit } from "../state/reducer.js";
-import { COMMANDS } from "./commands.js";
+import { commandOf, COMMANDS } from "./commands.js";
 import { digitOffers, letterOffers, pick, refuse } from "./offers.js";
+
+/** What a US keyboard has, without and with Shift, where other alphabets have more letters. @type {Record<string, string>} */
+const SIGNS = { BracketLeft: "[{", BracketRight: "]}", Semicolon: ";:", Comma: ",<", Period: ".>" };
+
+/** A letter of another alphabet counts as the key that a US keyboard has in its place. @param {KeyboardEvent} event */
+const latinKey = ({ key, code, shiftKey }) =>
+  (/^(?!\p{Script=Latin})[\p{L}\p{M}]$/u.test(key) && (/^Key(.)$/.exec(code)?.[1] ?? SIGNS[code]?.[Number(shiftKey)])) || key;
 
 /**
  * The key as the command table names it: "p", "Shift+P", "Ctrl+Z", "?". Caps Lock changes nothing, Cmd counts as Ctrl,
  * and a sign counts as itself whichever modifiers the keyboard's layout needs for it.
  * @param {KeyboardEvent} event
  */
-export function keyName(event) {
+function keyName(event) {
   const { shiftKey, altKey } = event;
-  // A layout without Latin letters gives the letter at the same place.
-  const key = /^\p{L}$/u.test(event.key) && !/^[a-z]$/i.test(event.key) ? /^Key([A-Z])$/.exec(event.code)?.[1] ?? event.key : event.key;
+  const key = latinKey(event);
   const control = (event.ctrlKey && !altKey) || event.metaKey;
   if (/^[^a-z\d ]$/i.test(key) && !control) return key;
   const modifiers = `${control ? "Ctrl+" : ""}${altKey ? "Alt+" : ""}${shiftKey && !/^\d$/.test(key) ? "Shift+" : ""}`;
@@ -59,12 +65,17 @@ export function onKey(state, event, geometry) {
   if (event.isComposing || state.rival) return null;
   if (state.keySheet) return key === "?" ? keyAction(state, key) : null;
   // A key held down must not decide suggestion after suggestion, or submit a document unseen.
-  if (event.repeat && /Enter|Delete|Backspace|^\d$/.test(key) && !target.matches("input")) return { type: "set", changes: {} };
+  const decides = !target.matches("input") ? /Enter|Delete|Backspace|^\d$/ : state.picker?.query === "" ? /Enter|^\d$/ : /Enter/;
+  if (event.repeat && decides.test(key)) return { type: "set", changes: {} };
   if (["Enter", "Space"].includes(key) && target.matches("button, a, summary")) return null;
   if (state.picker) return pickerAction(state.picker, key);
   if (state.prompt) return key === "Escape" ? { type: "back" } : null;
-  if (state.jump && [...event.key].length === 1 && !key.startsWith("Ctrl+")) return { type: "jumpKey", key: event.key };
+  if (state.jump && [...event.key].length === 1 && !key.startsWith("Ctrl+")) return { type: "jumpKey", key: event.key, latin: latinKey(event).toLowerCase() };
   // A panel that has the keyboard scrolls as any page does.
   if (/^(Arrow|Home|End)/.test(key) && target.closest(".panel")) return null;
   return keyAction(state, key, geometry);
 }
+
+/** The one key that works while no document is open. @param {Idle | null} idle @param {KeyboardEvent} event @returns {Action | null} */
+export const idleAction = (idle, event) =>
+  (idle?.previous?.withdrawable && commandOf("withdraw").keys.includes(keyName(event)) ? { type: "withdraw", id: idle.previous.id } : null);

@@ -36,11 +36,19 @@ export function adoptArgument(schema, work, id, argument, source) {
 /** Remove a suggested or disputed event, and remember not to offer it again. @param {Work} work @param {string} id @returns {Work} */
 export const rejectEvent = (work, id) => ({ ...removeEvent(work, id), rejected: [...new Set([...work.rejected, id])] });
 
-/** Suggestions that are neither taken nor rejected, without their links to rejected ones. @param {Work} work @param {SciEvent[]} suggestions */
+/**
+ * Suggestions that are neither taken nor rejected. A link goes with its rejected sub-event, and follows one that is taken.
+ * @param {Work} work @param {SciEvent[]} suggestions
+ */
 export const pendingSuggestions = (work, suggestions) =>
   suggestions
     .filter((event) => !work.rejected.includes(event.id) && !counterpart(work, event, suggestions))
-    .map((event) => mapArguments(event, (argument) => (work.rejected.includes(argument.event_id ?? "") ? null : argument)));
+    .map((event) => mapArguments(event, (argument) => {
+      const child = findEvent(suggestions, argument.event_id);
+      if (child && work.rejected.includes(child.id)) return null;
+      const own = child && counterpart(work, child, suggestions);
+      return own ? { ...argument, ...linkTo(argument.argument_type, own) } : argument;
+    }));
 
 /** @param {Work} work @param {Choice} choice */
 export const isSettled = (work, { id }) => work.rejected.includes(id) || !!findEvent(work.events, id);

@@ -84,7 +84,7 @@ export const openItems = (state, kind) => reviewItems(state).filter((item) => it
 export const countedConflicts = ({ check, work }) => check.conflicts.filter(({ key }) => !work.minor.includes(key)).length;
 
 /** The server's findings, less those about events that have gone since it looked. @param {State} state */
-export const problemsOf = ({ check, work }) => check.problems.filter(({ event }) => !event || findEvent(work.events, event));
+export const problemsOf = ({ check, work }) => check.problems.filter(({ event }) => findEvent(work.events, event));
 
 /** What submitting this inspection would do. @param {State} state */
 export const outcomeByRule = (state) => (countedConflicts(state) > state.assignment.return_threshold ? "returned" : "accepted");

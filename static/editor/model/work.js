@@ -7,7 +7,7 @@ export const cleanArgument = ({ argument_type, offsets, nugget_type, event_id })
   ({ argument_type, offsets, ...(nugget_type && { nugget_type }), ...(event_id && { event_id }) });
 
 /** @param {SciEvent} event @returns {SciEvent} */
-export const cleanEvent = ({ id, event_type, trigger, arguments: all }) =>
+const cleanEvent = ({ id, event_type, trigger, arguments: all }) =>
   ({ id, event_type, trigger: { offsets: trigger.offsets }, arguments: all.map(cleanArgument) });
 
 /** The work alone, without the words that the server adds, and with keys in a fixed order. @param {Work} work @returns {Work} */

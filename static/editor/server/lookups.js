@@ -13,6 +13,9 @@ const RETRY_MS = 3000;
 /** @param {State} state */
 const pathOf = ({ assignment }) => `assignments/${assignment.id}/`;
 
+/** @param {State} state */
+const triggerInHand = (state) => (state.selection.length ? selectedWords(state) : focusedRow(state)?.event.trigger.offsets);
+
 /** Each gives what the state needs now, if anything. @type {((state: State, boot: Boot) => Lookup | false | undefined)[]} */
 const NEEDS = [
   (state) => (canEdit(state) || !!state.assignment.baseline) && {
@@ -34,7 +37,7 @@ const NEEDS = [
   (state) => {
     const event = focusedRow(state)?.event;
     const role = !state.selection.length && event && state.focus?.role;
-    const words = state.selection.length ? selectedWords(state) : event?.trigger.offsets;
+    const words = triggerInHand(state);
     if (state.panel !== "examples" || !words) return false;
     const query = new URLSearchParams(role ? { event_type: event.event_type, role } : { offsets: words.join() });
     const title = role ? `${role} of ${event.event_type}` : quoted(state.assignment.document, words);
@@ -48,11 +51,11 @@ const NEEDS = [
   },
 
   (state) => {
-    const trigger = state.selection.length ? selectedWords(state) : focusedRow(state)?.event.trigger.offsets;
+    const trigger = triggerInHand(state);
     if (!state.assignment.completions || !canEdit(state) || !trigger) return false;
     // Only events that exist are offered as sub-events, so the answer holds until those change.
     const events = state.work.events.filter((event) => !sameNugget(event.trigger.offsets, trigger));
-    const known = events.map(({ id, event_type }) => id + event_type).join();
+    const known = events.map((event) => `${event.id} ${event.event_type} ${event.trigger.offsets}`).join();
     return state.completions[trigger.join()]?.known !== known && {
       about: `${trigger} ${known}`, delay: state.selection.length ? DELAY_MS : 0,
       async fetch() {

@@ -75,8 +75,13 @@ export class Saver {
 
   /** Look for another tab's version although nothing here has changed, by saving what is already saved. */
   compare() {
-    this.#sent ??= { work: this.work, save_id: randomName() + randomName(), active_seconds: 0 };
+    this.#pending();
     return this.flush();
+  }
+
+  /** The save to send: the one that has no answer yet, or else a new one. */
+  #pending() {
+    return this.#sent ??= { work: this.work, save_id: randomName() + randomName(), active_seconds: this.activity.take() };
   }
 
   /** @param {number} delay */
@@ -113,7 +118,7 @@ export class Saver {
   }
 
   async #saveOnce() {
-    const { work, ...rest } = this.#sent ??= { work: this.work, save_id: randomName() + randomName(), active_seconds: this.activity.take() };
+    const { work, ...rest } = this.#pending();
     this.#backUp();
     try {
       ({ version: this.version } = await call("PUT", `${this.path}draft/`, { version: this.version, schema_version: this.schemaVersion, ...work, ...rest }));

@@ -141,7 +141,7 @@ export const labelling = {
     const { work, id, argument } = held(state);
     if (!argument) return { ...NO_SELECTION, work: setTrigger(work, id, offsets), focus: { event: id } };
     if (argument.event_id) return { ...NO_SELECTION, work: setTrigger(work, argument.event_id, offsets), focus: focusOn(id, { ...argument, offsets }) };
-    return labelling.attach(state, { type: "attach", event: id, argument: { ...argument, offsets }, replacing: argument });
+    return labelling.attach(state, { type: "attach", event: id, argument: cleanArgument({ ...argument, offsets }), replacing: argument });
   },
 
   /** Take the argument in focus from its place, and add `argument` to `event`. */

@@ -7,7 +7,7 @@ import { heldIn, parkedOf, roleNames, sameArgument } from "../model/work.js";
 import { marksAtCursor, NO_SELECTION, selectedWords } from "./selection.js";
 
 /** The entry `by` places after the current one, going round. @template T @param {T[]} list @param {(entry: T) => unknown} isCurrent @returns {T | undefined} */
-export function following(list, isCurrent, by = 1) {
+function following(list, isCurrent, by = 1) {
   const index = list.findIndex(isCurrent);
   return index < 0 ? list.at(by > 0 ? 0 : -1) : list.at((index + by) % list.length);
 }
@@ -29,7 +29,7 @@ export function goToItem(state, item) {
 }
 
 /** A role's arguments, parked ones last. @param {State} state @param {string} id @param {string | null} role */
-export const argumentsIn = (state, id, role) =>
+const argumentsIn = (state, id, role) =>
   [...(outline(state).rows.get(id)?.event.arguments ?? []), ...parkedOf(state.work, id)].filter(({ argument_type }) => argument_type === role);
 
 /** @type {Record<string, Step>} */
@@ -61,15 +61,14 @@ export const navigating = {
   /** Focus the label on the selected words, or ask which one is meant. */
   open(state) {
     const marks = marksAtCursor(state);
-    const exact = marks.filter(({ offsets }) => sameNugget(offsets, selectedWords(state)));
     if (!marks.length) return {};
     if (marks.length === 1) return goTo(state, focusOn(marks[0].event.id, marks[0].argument));
+    const exact = marks.filter(({ offsets }) => sameNugget(offsets, selectedWords(state)));
     const options = [...new Set([...exact, ...marks])].map((mark) => markOption(state, mark));
     return { picker: { title: "Which label?", query: "", index: 0, options } };
   },
 
   goToProblem(state, { problem: { event, role } }) {
-    if (!event) return { panel: "problems" };
     const argument = parkedOf(state.work, event).find(({ argument_type }) => argument_type === role) ?? argumentsIn(state, event, role)[0];
     return { ...goTo(state, { event, ...(role && { role, argument }) }), panel: "problems" };
   },
@@ -95,7 +94,7 @@ export const navigating = {
 };
 
 /** @param {State} state @param {Mark} mark @returns {PickerOption} */
-export function markOption(state, { event, argument, offsets }) {
+function markOption(state, { event, argument, offsets }) {
   const { document } = state.assignment;
   return {
     label: `${argument?.argument_type ?? event.event_type} ${quoted(document, offsets)}`,

@@ -17,7 +17,7 @@ export function initialState(schema, assignment, idPrefix) {
   const state = {
     schema, assignment, idPrefix, minted: 0,
     work: cleanWork(assignment), focus: null, past: [], future: [],
-    ...NO_SELECTION, cursor: null, jump: null, picker: null, prompt: null, item: null, message: null,
+    ...NO_SELECTION, cursor: null, jump: null, picker: null, prompt: null, unsent: null, item: null, message: null,
     panel: assignment.task !== "annotate" || assignment.review ? "review" : null,
     save: { status: "saved", detail: "" }, busy: false, check: { problems: [], conflicts: [] },
     completions: {}, examples: null, guidelines: null, fullGuidelines: false,
@@ -29,14 +29,17 @@ export function initialState(schema, assignment, idPrefix) {
   return suggestion ? { ...state, ...goTo(state, { event: suggestion }) } : state;
 }
 
+/** Undo goes back to the place of the edit too, so that the next key acts on what was undone. @param {State} state @returns {Snapshot} */
+const snapshot = ({ work, focus, item, cursor }) => ({ work, focus, item, cursor });
+
 /** @type {Record<string, Step>} */
 const history = {
-  undo: ({ work, focus, past, future }) => ({ ...past.at(-1), ...(past.length && { past: past.slice(0, -1), future: [...future, { work, focus }] }) }),
-  redo: ({ work, focus, past, future }) => ({ ...future.at(-1), ...(future.length && { future: future.slice(0, -1), past: [...past, { work, focus }] }) }),
+  undo: (state) => (state.past.length ? { ...NO_SELECTION, ...state.past.at(-1), past: state.past.slice(0, -1), future: [...state.future, snapshot(state)] } : {}),
+  redo: (state) => (state.future.length ? { ...NO_SELECTION, ...state.future.at(-1), future: state.future.slice(0, -1), past: [...state.past, snapshot(state)] } : {}),
 
   /** Go on with `keep`. The version not kept stays one undo away. */
-  resolveClash: ({ past }, { keep, other }) =>
-    ({ work: keep, focus: null, past: [...past, { work: other, focus: null }], future: [], rival: null }),
+  resolveClash: (state, { keep, other }) =>
+    ({ work: keep, focus: null, past: [...state.past, { ...snapshot(state), work: other, focus: null }], future: [], rival: null }),
 };
 
 /** @type {Record<string, Step>} */
@@ -47,12 +50,10 @@ const moves = { ...selecting, ...navigating };
 function change(state, action) {
   if (action.type in moves) return moves[action.type](state, action);
   if (!canEdit(state)) throw new Refusal("This work is read-only.");
-  if (action.type === "resolveClash") return history.resolveClash(state, action);
-  if (state.busy) return {};
   if (action.type in history) return history[action.type](state, action);
   const { work, ...changes } = edits[action.type](state, action);
   if (!work || sameWork(work, state.work)) return changes;
-  return { ...changes, work, past: [...state.past, { work: state.work, focus: state.focus }], future: [] };
+  return { ...changes, work, past: [...state.past, snapshot(state)], future: [] };
 }
 
 /**
@@ -61,7 +62,8 @@ function change(state, action) {
  */
 export function reduce(state, action) {
   if (action.type === "set") return { ...state, ...action.changes };
-  const answered = { ...state, picker: null, prompt: null, jump: null, message: null };
+  const unsent = action.asked || (state.prompt && action.type === "back") ? null : state.prompt ?? state.unsent;
+  const answered = { ...state, picker: null, prompt: null, unsent, jump: null, message: null };
   if (action.type === "show") return { ...answered, ...action.changes };
   try {
     return { ...answered, ...change(state, action) };

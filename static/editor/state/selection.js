@@ -1,6 +1,7 @@
 // Choosing words.
+import { memo } from "../memo.js";
 import { fragmentsOf, joined, sameNugget, tokensBetween } from "../model/nuggets.js";
-import { outline } from "../model/outline.js";
+import { focusedWords, outline } from "../model/outline.js";
 
 /** Letters and digits that label the targets of a jump, easiest first. */
 const JUMP_LABELS = "fjdkslaghrueiwoqptyvncmxbz1234567890";
@@ -10,6 +11,9 @@ export const NO_SELECTION = { selection: [], addingFragment: false };
 /** @param {State} state */
 export const selectedWords = ({ selection }) => joined(selection.map(({ anchor, head }) => tokensBetween(anchor, head)));
 
+/** The selected words, or else those in focus. @param {State} state */
+export const wordsInHand = (state) => (state.selection.length ? selectedWords(state) : focusedWords(state));
+
 /** The triggers and arguments that cover the cursor's word, while words are selected. @param {State} state */
 export const marksAtCursor = (state) =>
   (state.selection.length ? outline(state).marks.filter(({ offsets }) => offsets.includes(state.cursor ?? -1)) : []);
@@ -17,9 +21,12 @@ export const marksAtCursor = (state) =>
 /** @param {string} text */
 const initial = (text) => [...text.normalize("NFKD").toLowerCase()][0];
 
+const initialsOf = memo((/** @type {Abstract} */ { words }) => words.map(initial));
+
 /** Words that start with the jump's letter, in pages that each have enough labels. @param {State} state */
 function jumpPages({ jump, assignment, cursor }) {
-  const tokens = assignment.document.words.flatMap((word, token) => (initial(word) === jump?.letter ? token : []));
+  const initials = initialsOf(assignment.document);
+  const tokens = [...initials.keys()].filter((token) => initials[token] === jump?.letter);
   tokens.sort((a, b) => Math.abs(a - (cursor ?? 0)) - Math.abs(b - (cursor ?? 0)));
   const size = JUMP_LABELS.length;
   return Array.from({ length: Math.ceil(tokens.length / size) }, (_, page) => tokens.slice(page * size, (page + 1) * size));
@@ -52,7 +59,7 @@ export const selecting = {
   selectWords: ({ cursor }, { offsets }) => ({
     selection: fragmentsOf(offsets).map((tokens) => ({ anchor: tokens[0], head: tokens[tokens.length - 1] })),
     addingFragment: false,
-    cursor: offsets.includes(cursor) ? cursor : offsets.at(-1),
+    cursor: offsets.includes(cursor) ? cursor : offsets.at(-1) ?? cursor,
   }),
 
   /** Select the words of the next nugget that covers the cursor. */
@@ -65,14 +72,15 @@ export const selecting = {
 
   dropFragment: ({ selection }) => ({ selection: selection.slice(0, -1), addingFragment: false }),
 
-  jumpKey(state, { key }) {
-    const { jump } = state;
+  /** `latin` is the same key on a US keyboard, for those whose own has another alphabet than the labels or the text. */
+  jumpKey(state, { key, latin }) {
+    const { jump, assignment } = state;
     if (!jump) return {};
     if (jump.letter && key === " ") return { jump: { ...jump, page: jump.page + 1 } };
-    const asked = { ...jump, letter: jump.letter ?? initial(key) };
+    const asked = { ...jump, letter: jump.letter ?? (initialsOf(assignment.document).includes(initial(key)) ? initial(key) : latin) };
     const { targets } = jumpTargets({ ...state, jump: asked });
     if (!jump.letter && targets.length > 1) return { jump: asked };
-    const target = jump.letter ? targets.find(({ label }) => label === key.toLowerCase()) : targets[0];
+    const target = jump.letter ? targets.find(({ label }) => label === latin) : targets[0];
     if (target) return selecting.moveTo(state, { type: "moveTo", token: target.token, extend: jump.extend });
     return { jump: null, message: { text: jump.letter ? `No word has the label “${key}”.` : `No word starts with “${key}”.`, refusal: true } };
   },

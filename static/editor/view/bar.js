@@ -4,11 +4,11 @@ import { digitOffers, letterOffers } from "../input/offers.js";
 import { likelyTypes } from "../model/completions.js";
 import { percent } from "../model/labels.js";
 import { quoted } from "../model/nuggets.js";
-import { focusedRow, focusedWords } from "../model/outline.js";
+import { focusedRow } from "../model/outline.js";
 import { currentItem } from "../model/review.js";
 import { needsTypeAhead, typeOf } from "../model/schema.js";
 import { canEdit } from "../state/reducer.js";
-import { jumpTargets, selectedWords } from "../state/selection.js";
+import { jumpTargets, selectedWords, wordsInHand } from "../state/selection.js";
 import { commandButton, CONTROL, kbd, offerButton } from "./buttons.js";
 import { h } from "./dom.js";
 
@@ -56,7 +56,7 @@ function secondRow(state) {
 
 /** @param {State} state */
 function thirdRow(state) {
-  const words = state.selection.length ? selectedWords(state) : focusedWords(state);
+  const words = wordsInHand(state);
   const [guess] = likelyTypes(state, selectedWords(state));
   // It comes last, so that no button moves when the model answers.
   const likely = guess && commandButton(state, "likely", { class: "offer likely", label: `As a trigger: ${typeOf(state.schema, guess.type).name} ${percent(guess.confidence)}` });
