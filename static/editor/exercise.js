@@ -36,11 +36,11 @@ const holds = ({ work }, role, offsets, filler) => work.events.some((event) => e
 /** Each instruction, and the test that it has been followed. @type {[string, (state: State) => boolean][]} */
 const STEPS = [
   ["An event starts at its trigger, the word that says what happens. Click “build”, or reach it with the arrow keys.", (state) => sameNugget(selectedWords(state), [1])],
-  ["The bar at the bottom lists the event types and their letters. Press M, or click Make.", ({ work }) => work.events.some((event) => event.event_type === "Make")],
+  ["The bar at the bottom lists the event types and their letters. Press m, or click Make.", ({ work }) => work.events.some((event) => event.event_type === "Make")],
   ["The event's card lists its roles and their digits. Select “We” and press 1: it becomes the Maker.", (state) => holds(state, "Maker", [0])],
   ["Drag over “a parser”, or select “a” and press Shift+→. Then press 2 for Product.", (state) => holds(state, "Product", [2, 3])],
-  ["It was given the likeliest type, Data. While an argument is in focus a letter changes its type: press T for Tool.", (state) => holds(state, "Product", [2, 3], "Tool")],
-  ["Press Space and then R to jump towards “read”; type the label that appears over it. Then press G for a new Goal event.",
+  ["It was given the likeliest type, Data. While an argument is in focus a letter changes its type: press t for Tool.", (state) => holds(state, "Product", [2, 3], "Tool")],
+  ["Press Space and then r to jump towards “read”; type the label that appears over it. Then press g for a new Goal event.",
     ({ work }) => work.events.some((event) => event.event_type === "Goal")],
   ["Select “old recipes” and press 1.", (state) => holds(state, "Object", [6, 7])],
   ["An event can fill a role of another. Put Make in focus (press [ or click its card), select “read” and press 3.", (state) => holds(state, "Plan", [5])],

@@ -55,6 +55,8 @@ interface Completion { event_types: { type: string; confidence: number }[]; argu
 /** An event, one of its roles, or one argument (placed or parked) in that role. */
 interface Focus { event: string; role?: string; argument?: Argument }
 interface Fragment { anchor: number; head: number }
+/** An event as the cards list it. */
+interface Row { event: SciEvent; depth: number; suggested: boolean }
 /** A trigger or an argument, as drawn on the text. */
 interface Mark { event: SciEvent; argument?: Argument; offsets: Nugget; suggested: boolean }
 /** Words outlined on the text that are no part of the work, such as the other side of a conflict. */
@@ -134,5 +136,5 @@ type Children = Child | null | undefined | false | 0 | Children[];
 interface Box { left: number; right: number; line: number }
 /** Where the words lie: the boxes of each token, and the tokens of each line. */
 interface Geometry { boxes: Box[][]; lines: number[][]; lineHeight: number; width: number; labelFont: string }
-/** A code or tag over the text. One that is `spare` gives way where room is short. `key` tells apart labels that look alike. */
-interface Label { text: string; key?: string; box: Box; class: string; action?: Action; title?: string; token?: number; spare?: boolean }
+/** A code or tag over the text. One that is `spare` gives way where room is short. */
+interface Label { text: string; box: Box; class: string; action?: Action; title?: string; token?: number; spare?: boolean }

@@ -8,7 +8,7 @@ import { currentItem, openItems, outcomeByRule, reviewItems } from "../model/rev
 import { canEdit } from "../state/reducer.js";
 import { marksAtCursor, selectedWords, wordsInHand } from "../state/selection.js";
 import { tokenAt } from "../view/geometry.js";
-import { destinations, fragmentOptions, letterOffers, parentRoles, pick, refuse, show, toggle } from "./offers.js";
+import { fragmentOptions, letterOffers, pick, refuse, show, toggle } from "./offers.js";
 
 /** @param {string} id @param {string[]} keys @param {string} label @param {string} help @param {Command["action"]} action @param {Command["bar"]} [bar] @returns {Command} */
 const command = (id, keys, label, help, action, bar) => ({ id, keys, label, help, action, bar });
@@ -65,7 +65,7 @@ export const SECTIONS = {
     command("jump-extend", ["Shift+Space"], "", "Extend the selection by a jump", () => show({ jump: { extend: true, letter: null, page: 0 } })),
     command("fragment", ["+"], "Add fragment", "Start another fragment (or Ctrl+click)",
       ({ selection, addingFragment }) => selection.length && show({ addingFragment: !addingFragment }), "edit"),
-    command("drop-fragment", ["Backspace"], "Drop fragment", "Drop the fragment selected last", ({ selection }) => selection.length && { type: "dropFragment" }, "edit"),
+    command("drop-fragment", ["Backspace"], "Drop fragment", "Drop the fragment selected last", ({ selection }) => selection.length > 1 && { type: "dropFragment" }, "edit"),
     command("reuse", ["="], "Whole nugget", "Select the whole nugget that this word is in", (state) => marksAtCursor(state).length && { type: "reuse" }, "edit"),
     command("open", ["Enter"], "Open its label", "Focus the label on the selected word (or double-click)", (state) => marksAtCursor(state).length && { type: "open" }, "edit"),
     command("back", ["Escape"], "Let go", "Let go of the selection, then of the focus", () => ({ type: "back" })),
@@ -98,19 +98,11 @@ export const SECTIONS = {
       const letters = letterOffers(state);
       return letters && pick(letters.title, letters.offers);
     }),
-    command("link", ["Shift+L"], "Link under…", "Make this event a sub-event of another", (state) => {
-      const event = editable(state) && !state.focus?.argument && focusedRow(state)?.event;
-      const options = event && parentRoles(state, event);
-      return options && (options.length ? pick("Make it the…", options) : refuse("No other event here has a role that can take this one."));
-    }, "edit"),
-    command("move", ["Shift+M"], "Move…", "Move the argument to another role or event", (state) => {
-      const event = editable(state) && focusedRow(state)?.event;
-      const options = event && state.focus?.argument && destinations(state, event, state.focus.argument);
-      return options && (options.length ? pick("Move it to…", options) : refuse("No other role here can take it."));
-    }, "edit"),
+    command("link", ["Shift+L"], "Link under…", "Make this event a sub-event of another", (state) => editable(state) && !state.focus?.argument && { type: "listPlaces" }, "edit"),
+    command("move", ["Shift+M"], "Move…", "Move the argument to another role or event", (state) => editable(state) && state.focus?.argument && { type: "listPlaces" }, "edit"),
     command("delete", ["Delete", "Backspace"], "Delete", "Delete the event or argument; unlink the sub-event",
       (state) => editable(state) && (state.focus?.argument || !(state.focus?.role || focusedRow(state)?.suggested)) && { type: "remove" }, "edit"),
-    command("delete-selected", ["Delete"], "", "", (state) =>
+    command("delete-selected", ["Delete", "Backspace"], "", "", (state) =>
       canEdit(state) && marksAtCursor(state).length && refuse("Delete acts on what is in focus. Press Enter first, to open the label on this word.")),
     command("undo", ["Ctrl+Z"], "Undo", "Undo", (state) => canEdit(state) && state.past.length && { type: "undo" }),
     command("redo", ["Ctrl+Shift+Z", "Ctrl+Y"], "Redo", "Redo", (state) => canEdit(state) && state.future.length && { type: "redo" }),
@@ -170,5 +162,11 @@ export const SECTIONS = {
 
 export const COMMANDS = Object.values(SECTIONS).flat();
 
+const BY_ID = new Map(COMMANDS.map((command) => [command.id, command]));
+const BY_KEY = new Map(COMMANDS.flatMap(({ keys }) => keys).map((key) => [key, COMMANDS.filter(({ keys }) => keys.includes(key))]));
+
 /** @param {string} id */
-export const commandOf = (id) => /** @type {Command} */ (COMMANDS.find((command) => command.id === id));
+export const commandOf = (id) => /** @type {Command} */ (BY_ID.get(id));
+
+/** @param {string} key */
+export const commandsOn = (key) => BY_KEY.get(key) ?? [];

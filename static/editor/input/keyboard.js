@@ -2,7 +2,7 @@
 import { needsTypeAhead } from "../model/schema.js";
 import { matching } from "../model/search.js";
 import { canEdit } from "../state/reducer.js";
-import { commandOf, COMMANDS } from "./commands.js";
+import { commandOf, commandsOn } from "./commands.js";
 import { digitOffers, letterOffers, pick, refuse } from "./offers.js";
 
 /** What a US keyboard has, without and with Shift, where other alphabets have more letters. @type {Record<string, string>} */
@@ -41,8 +41,8 @@ function schemaAction(state, key) {
 /** What a key does in the text and on the cards, if anything. @param {State} state @param {string} key @param {Geometry} [geometry] @returns {Action | null} */
 export function keyAction(state, key, geometry) {
   if (/^[a-z\d]$/.test(key)) return schemaAction(state, key);
-  for (const command of COMMANDS) {
-    const action = command.keys.includes(key) && command.action(state, geometry);
+  for (const command of commandsOn(key)) {
+    const action = command.action(state, geometry);
     if (action) return action;
   }
   return null;

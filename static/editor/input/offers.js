@@ -1,12 +1,11 @@
 // What the letters and digits would do now, and the lists that some commands ask from. Only what is legal is offered.
 import { candidatesFor } from "../model/completions.js";
-import { objection, removeArgument } from "../model/edits.js";
 import { eventLabel } from "../model/labels.js";
 import { fragmentsOf, quoted } from "../model/nuggets.js";
-import { focusedRow, outline } from "../model/outline.js";
+import { focusedRow } from "../model/outline.js";
 import { currentItem } from "../model/review.js";
-import { allows, eventKeys, fillerEvent, fillerKeys, fillerName, fillersOf, hueOf, roleOf, typeOf } from "../model/schema.js";
-import { cleanArgument, findEvent, linkTo } from "../model/work.js";
+import { eventKeys, fillerEvent, fillerKeys, fillerName, fillersOf, hueOf, roleOf, typeOf } from "../model/schema.js";
+import { asking } from "../state/navigation.js";
 import { canEdit } from "../state/reducer.js";
 
 /** @param {Partial<State>} changes @returns {Action} */
@@ -19,7 +18,7 @@ export const toggle = (state, panel) => show({ panel: state.panel === panel ? nu
 export const refuse = (text) => show({ message: { text, refusal: true } });
 
 /** @param {string} title @param {PickerOption[]} options */
-export const pick = (title, options, query = "") => show({ picker: { title, options, query, index: 0 } });
+export const pick = (title, options, query = "") => show(asking(title, options, query));
 
 /** @param {State} state @param {string} type the action @param {string} [current] @returns {Offer[]} */
 function eventTypes(state, type, current) {
@@ -71,29 +70,6 @@ export function digitOffers(state) {
   const title = `Role in ${eventLabel(state.assignment.document, event)}`;
   const offers = typeOf(state.schema, event.event_type).roles.map(({ name }, i) => ({ label: name, key: digitFor(i), action: roleAction(state, event, name) }));
   return { title, offers: offers.length > 9 ? [{ label: "Search…", key: "0", action: pick(title, offers) }, ...offers] : offers };
-}
-
-/** Every other role that could hold the argument in focus, those of its own event first. @param {State} state @param {SciEvent} from @param {Argument} argument @returns {PickerOption[]} */
-export function destinations(state, from, argument) {
-  const { schema, assignment: { document } } = state;
-  const work = findEvent(state.work.events, from.id) ? removeArgument(state.work, from.id, argument) : state.work;
-  const others = [...outline(state).rows.values()].filter(({ event, suggested }) => event !== from && !suggested).map(({ event }) => event);
-  return [from, ...others].flatMap((event) => typeOf(schema, event.event_type).roles.flatMap((role) => {
-    const kept = argument.event_id || allows(schema, event.event_type, role.name, argument.nugget_type);
-    const fillers = kept ? [argument.nugget_type] : fillersOf(schema, role).filter((filler) => !fillerEvent(filler));
-    const moved = cleanArgument({ ...argument, argument_type: role.name, nugget_type: fillers[0] });
-    if (!fillers.length || objection(schema, work, event, moved)) return [];
-    const detail = event === from ? "" : `in ${eventLabel(document, event)}`;
-    return { label: role.name, detail, action: { type: "move", event: event.id, argument: moved } };
-  }));
-}
-
-/** Every role that could hold this event as a sub-event, nearest trigger first. @param {State} state @param {SciEvent} child @returns {PickerOption[]} */
-export function parentRoles({ schema, work, assignment: { document } }, child) {
-  const distance = (/** @type {SciEvent} */ { trigger }) => Math.abs(trigger.offsets[0] - child.trigger.offsets[0]);
-  return work.events.toSorted((a, b) => distance(a) - distance(b)).flatMap((event) => typeOf(schema, event.event_type).roles
-    .filter(({ name }) => !objection(schema, work, event, linkTo(name, child)))
-    .map(({ name }) => ({ label: name, detail: `of ${eventLabel(document, event)}`, action: { type: "linkUnder", event: event.id, role: name } })));
 }
 
 /** One option for each fragment, giving the nugget that `rebuild` makes. @param {State} state @param {Nugget} nugget @param {(fragment: Nugget, others: Nugget) => Nugget} rebuild @returns {PickerOption[]} */

@@ -1,5 +1,7 @@
-/** @param {Nugget} a @param {Nugget} b */
-export const sameNugget = (a, b) => a.length === b.length && a.every((token, i) => token === b[i]);
+import { sameItems } from "../memo.js";
+
+/** @type {(a: Nugget, b: Nugget) => boolean} */
+export const sameNugget = sameItems;
 
 /** @param {Nugget} a @param {Nugget} b */
 export const overlap = (a, b) => a.some((token) => b.includes(token));

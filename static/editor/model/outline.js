@@ -9,7 +9,7 @@ const arrange = memo((/** @type {Work} */ work, /** @type {SciEvent[]} */ sugges
   const suggested = new Set(pending);
   const children = new Set(events.flatMap(childrenOf));
 
-  /** @type {Map<string, {event: SciEvent, depth: number, suggested: boolean}>} */
+  /** @type {Map<string, Row>} */
   const rows = new Map();
   /** @param {SciEvent} event @param {number} depth */
   const list = (event, depth) => {
@@ -21,14 +21,14 @@ const arrange = memo((/** @type {Work} */ work, /** @type {SciEvent[]} */ sugges
   for (const event of events) if (!children.has(event.id)) list(event, 0);
   // An imported cycle has no root.
   for (const event of events) list(event, 0);
-
-  /** @type {Mark[]} */
-  const marks = [...rows.values()].flatMap(({ event, suggested }) => [
-    { event, offsets: event.trigger.offsets, suggested },
-    ...event.arguments.filter(({ event_id }) => !event_id).map((argument) => ({ event, argument, offsets: argument.offsets, suggested })),
-  ]);
-  return { events, pending, rows, marks };
+  return { events, pending, rows };
 });
+
+/** An event's trigger, and its arguments other than links. @param {Row} row @returns {Mark[]} */
+export const marksOf = ({ event, suggested }) => [
+  { event, offsets: event.trigger.offsets, suggested },
+  ...event.arguments.filter(({ event_id }) => !event_id).map((argument) => ({ event, argument, offsets: argument.offsets, suggested })),
+];
 
 /**
  * Own and suggested events. `rows` is in reading order, each sub-event once, under its first parent.

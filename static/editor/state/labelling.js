@@ -3,10 +3,11 @@ import { adoptEvent, rejectEvent } from "../model/adopt.js";
 import { addArgument, addEvent, eventIn, objection, Refusal, removeArgument, removeEvent, replaceArgument, retypeEvent, setTrigger } from "../model/edits.js";
 import { argumentsLabel, counted, eventLabel } from "../model/labels.js";
 import { overlap, sameNugget } from "../model/nuggets.js";
-import { firstSuggestion, focusOn, outline } from "../model/outline.js";
+import { firstSuggestion, focusedRow, focusOn, outline } from "../model/outline.js";
+import { destinations, parentRoles } from "../model/places.js";
 import { eventFiller, fillerEvent, fillerName, fillersOf, roleOf } from "../model/schema.js";
 import { cleanArgument, findEvent, heldIn, linkTo, parentsOf } from "../model/work.js";
-import { goTo } from "./navigation.js";
+import { asking, goTo } from "./navigation.js";
 import { NO_SELECTION, selectedWords } from "./selection.js";
 
 /** The work with the event in it, accepted if it was only suggested. @param {State} state @param {string} id */
@@ -82,7 +83,7 @@ function fill(state, id, roleName, offsets, replacing, only) {
   const { pending } = outline({ ...state, work: owned });
   const options = waysToFill(state, { ...work, events: [...work.events, ...pending] }, event, role, offsets, only ?? fillersOf(state.schema, role))
     .map((option) => ({ ...option, action: { ...option.action, replacing } }));
-  return options.length === 1 ? labelling.attach(state, options[0].action) : { picker: { title: `${roleName} is…`, query: "", index: 0, options } };
+  return options.length === 1 ? labelling.attach(state, options[0].action) : asking(`${roleName} is…`, options);
 }
 
 /** @type {Record<string, Step>} */
@@ -142,6 +143,15 @@ export const labelling = {
     if (!argument) return { ...NO_SELECTION, work: setTrigger(work, id, offsets), focus: { event: id } };
     if (argument.event_id) return { ...NO_SELECTION, work: setTrigger(work, argument.event_id, offsets), focus: focusOn(id, { ...argument, offsets }) };
     return labelling.attach(state, { type: "attach", event: id, argument: cleanArgument({ ...argument, offsets }), replacing: argument });
+  },
+
+  /** Ask where the argument in focus should move to, or else which role should take the event in focus. */
+  listPlaces(state) {
+    const event = focusedRow(state)?.event;
+    const argument = state.focus?.argument;
+    const options = !event ? [] : argument ? destinations(state, event, argument) : parentRoles(state, event);
+    if (!options.length) throw new Refusal(argument ? "No other role here can take it." : "No other event here has a role that can take this one.");
+    return asking(argument ? "Move it to…" : "Make it the…", options);
   },
 
   /** Take the argument in focus from its place, and add `argument` to `event`. */

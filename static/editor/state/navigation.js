@@ -6,6 +6,9 @@ import { currentItem, problemsOf, reviewItems } from "../model/review.js";
 import { heldIn, parkedOf, roleNames, sameArgument } from "../model/work.js";
 import { marksAtCursor, NO_SELECTION, selectedWords } from "./selection.js";
 
+/** Open a list to pick from. @param {string} title @param {PickerOption[]} options */
+export const asking = (title, options, query = "") => ({ picker: { title, options, query, index: 0 } });
+
 /** The entry `by` places after the current one, going round. @template T @param {T[]} list @param {(entry: T) => unknown} isCurrent @returns {T | undefined} */
 function following(list, isCurrent, by = 1) {
   const index = list.findIndex(isCurrent);
@@ -25,7 +28,7 @@ export function goToItem(state, item) {
   if (!item) return { item: null };
   const focus = item.event && outline(state).rows.has(item.event) ? { event: item.event, ...(item.role && { role: item.role }) } : null;
   const moved = goTo(state, focus);
-  return { ...moved, cursor: item.ghosts[0]?.offsets[0] ?? moved.cursor, item: item.key, panel: "review" };
+  return { ...moved, cursor: item.ghosts[0]?.offsets.at(-1) ?? moved.cursor, item: item.key, panel: "review" };
 }
 
 /** A role's arguments, parked ones last. @param {State} state @param {string} id @param {string | null} role */
@@ -65,7 +68,7 @@ export const navigating = {
     if (marks.length === 1) return goTo(state, focusOn(marks[0].event.id, marks[0].argument));
     const exact = marks.filter(({ offsets }) => sameNugget(offsets, selectedWords(state)));
     const options = [...new Set([...exact, ...marks])].map((mark) => markOption(state, mark));
-    return { picker: { title: "Which label?", query: "", index: 0, options } };
+    return asking("Which label?", options);
   },
 
   goToProblem(state, { problem: { event, role } }) {

@@ -1,7 +1,7 @@
 // Choosing words.
 import { memo } from "../memo.js";
 import { fragmentsOf, joined, sameNugget, tokensBetween } from "../model/nuggets.js";
-import { focusedWords, outline } from "../model/outline.js";
+import { focusedWords, marksOf, outline } from "../model/outline.js";
 
 /** Letters and digits that label the targets of a jump, easiest first. */
 const JUMP_LABELS = "fjdkslaghrueiwoqptyvncmxbz1234567890";
@@ -14,9 +14,13 @@ export const selectedWords = ({ selection }) => joined(selection.map(({ anchor, 
 /** The selected words, or else those in focus. @param {State} state */
 export const wordsInHand = (state) => (state.selection.length ? selectedWords(state) : focusedWords(state));
 
+const marksAt = memo((/** @type {Map<string, Row>} */ rows, /** @type {number} */ token) => {
+  const covers = (/** @type {{offsets: Nugget}} */ { offsets }) => offsets.includes(token);
+  return [...rows.values()].filter(({ event }) => covers(event.trigger) || event.arguments.some(covers)).flatMap(marksOf).filter(covers);
+});
+
 /** The triggers and arguments that cover the cursor's word, while words are selected. @param {State} state */
-export const marksAtCursor = (state) =>
-  (state.selection.length ? outline(state).marks.filter(({ offsets }) => offsets.includes(state.cursor ?? -1)) : []);
+export const marksAtCursor = (state) => (state.selection.length ? marksAt(outline(state).rows, state.cursor ?? -1) : []);
 
 /** @param {string} text */
 const initial = (text) => [...text.normalize("NFKD").toLowerCase()][0];

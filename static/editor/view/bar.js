@@ -9,7 +9,7 @@ import { currentItem } from "../model/review.js";
 import { needsTypeAhead, typeOf } from "../model/schema.js";
 import { canEdit } from "../state/reducer.js";
 import { jumpTargets, selectedWords, wordsInHand } from "../state/selection.js";
-import { commandButton, CONTROL, kbd, offerButton } from "./buttons.js";
+import { commandButton, kbd, local, offerButton } from "./buttons.js";
 import { h } from "./dom.js";
 
 const MOST_UNKEYED_OFFERS = 6;
@@ -38,13 +38,13 @@ function firstRow(state) {
   if (decisions.length) return row("Decide", decisions);
   if (state.selection.length) return row("Role", hint("To make these words an argument, put its event in focus: click its code or card, or press ", kbd("]"), "."));
   const purpose = !canEdit(state) ? "" : focusedRow(state) ? " for an argument or a new trigger" : " for a trigger";
-  return row("Select", hint(`Click or drag over words${purpose}, use the arrows, or jump with `, kbd("Space"), `. ${CONTROL}click adds a fragment.`));
+  return row("Select", hint(`Click or drag over words${purpose}, use the arrows, or jump with `, kbd("Space"), local(". Ctrl+click adds a fragment.")));
 }
 
 /** @param {State} state */
 function secondRow(state) {
   const letters = letterOffers(state);
-  if (!letters) return row("Focus", hint("Click a code or a card, or step through events with ", kbd("["), " ", kbd("]"), " and arguments with ", kbd(","), " ", kbd("."), "."));
+  if (!letters) return row("Focus", hint("Click a code or a card. ", kbd("["), " and ", kbd("]"), " step through events, ", kbd(","), " and ", kbd("."), " through arguments."));
   if (!needsTypeAhead(state.schema)) return row(letters.title, letters.offers.map(offerButton));
   const used = new Set(state.work.events.flatMap((event) => [event.event_type, ...event.arguments.map(({ nugget_type }) => nugget_type)]));
   const rank = (/** @type {Offer} */ { current, key, action }) => (current ? 0 : key ? 1 : used.has(action.eventType ?? action.filler) ? 2 : 3);

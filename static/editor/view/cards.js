@@ -94,7 +94,7 @@ function openBody(state, event) {
   ];
 }
 
-/** @param {State} state @param {{event: SciEvent, depth: number, suggested: boolean}} row @param {boolean} open @param {string[]} flags */
+/** @param {State} state @param {Row} row @param {boolean} open @param {string[]} flags */
 function card(state, { event, depth, suggested }, open, flags) {
   const { schema } = state;
   const { name, environment } = typeOf(schema, event.event_type);
@@ -127,7 +127,8 @@ export function cardsView(state) {
     ...reviewItems(state).flatMap(({ event, kind }) => (kind === "choice" ? [] : { event, noun: kind })),
   ], ({ event }) => event);
   const cards = rows.map((row) => {
-    const flags = [...Map.groupBy(notes.get(row.event.id) ?? [], ({ noun }) => noun)].map(([noun, all]) => counted(all.length, noun));
+    const own = notes.get(row.event.id);
+    const flags = own ? [...Map.groupBy(own, ({ noun }) => noun)].map(([noun, all]) => counted(all.length, noun)) : [];
     if (row.event.id === state.focus?.event) return card(state, row, true, flags);
     const signature = `${row.depth} ${row.suggested} ${flags}`;
     if (closedCards.get(row.event)?.signature !== signature) closedCards.set(row.event, { signature, view: card(state, row, false, flags) });

@@ -4,7 +4,7 @@
 const shown = new WeakMap();
 
 /**
- * Props are attributes, but for `key` (identity among siblings), `action` (dispatched on a click), `place` (a box in pixels)
+ * Props are attributes, but for `key` (identity among siblings), `action` (dispatched on a click), `place` (its own style)
  * and `html` (markup that the server has made safe).
  * @param {string} selector a tag and its classes, as in "div.card.wide" @param {Record<string, any> | null} [props] @param {Children[]} children
  * @returns {View}
@@ -32,19 +32,24 @@ export const classes = (names) => Object.keys(names).filter((name) => names[name
 /** The action of the nearest element that has one. @param {Node | null} node @returns {Action | undefined} */
 export const actionAt = (node) => (node ? shown.get(node)?.view.props.action ?? actionAt(node.parentNode) : undefined);
 
+const BLANK = h("");
+
 /** A view that is the very object drawn last time is skipped, with all below it. @param {HTMLElement} element @param {View} view */
 export function patch(element, view) {
-  const { view: old, nodes = [] } = shown.get(element) ?? {};
+  let drawn = shown.get(element);
+  if (!drawn) shown.set(element, drawn = { view: BLANK, nodes: [] });
+  const { view: old } = drawn;
   if (old === view) return;
-  for (const name in old?.props) if (!(name in view.props)) setProp(element, name, null);
-  for (const name in view.props) if (view.props[name] !== old?.props[name]) setProp(element, name, view.props[name]);
-  shown.set(element, { view, nodes: patchChildren(element, old?.children ?? [], nodes, view.children) });
+  for (const name in old.props) if (!(name in view.props)) setProp(element, name, null);
+  for (const name in view.props) if ((view.props[name] ?? false) !== (old.props[name] ?? false)) setProp(element, name, view.props[name]);
+  drawn.view = view;
+  drawn.nodes = patchChildren(element, old.children, drawn.nodes, view.children);
 }
 
 /** @param {HTMLElement} element @param {string} name @param {any} value */
 function setProp(element, name, value) {
   if (name === "key" || name === "action") return;
-  if (name === "place") element.style.cssText = `left:${value.left}px;top:${value.top}px;width:${value.width}px`;
+  if (name === "place") element.style.cssText = value;
   else if (name === "html") element.innerHTML = value ?? "";
   else if (value == null || value === false) element.removeAttribute(name);
   else element.setAttribute(name, value === true ? "" : value);
@@ -59,21 +64,22 @@ function patchChildren(parent, old, oldNodes, children) {
     children.forEach((child, i) => child !== old[i] && fill(oldNodes[i], child));
     return oldNodes;
   }
-  const spare = Map.groupBy(oldNodes, (_, i) => identity(old[i]));
-  const nodes = children.map((child) =>
-    spare.get(identity(child))?.shift() ?? (typeof child === "string" ? new Text() : document.createElement(child.tag)));
-  for (const unused of spare.values()) for (const node of unused) node.remove();
+  const spare = Map.groupBy(old.keys(), (i) => identity(old[i]));
+  const places = children.map((child) => spare.get(identity(child))?.shift());
+  for (const unused of spare.values()) for (const i of unused) oldNodes[i].remove();
   let next = parent.firstChild;
-  nodes.forEach((node, i) => {
-    fill(node, children[i]);
+  return children.map((child, i) => {
+    const place = places[i];
+    const node = place !== undefined ? oldNodes[place] : typeof child === "string" ? new Text() : document.createElement(child.tag);
+    if (place === undefined || child !== old[place]) fill(node, child);
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
+    return node;
   });
-  return nodes;
 }
 
 /** @param {ChildNode} node @param {Child} child */
 function fill(node, child) {
-  if (typeof child !== "string") patch(/** @type {HTMLElement} */ (node), child);
-  else if (node.nodeValue !== child) node.nodeValue = child;
+  if (typeof child === "string") node.nodeValue = child;
+  else patch(/** @type {HTMLElement} */ (node), child);
 }

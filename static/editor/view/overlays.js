@@ -4,7 +4,7 @@ import { digitFor, show } from "../input/offers.js";
 import { counted } from "../model/labels.js";
 import { matching } from "../model/search.js";
 import { findEvent } from "../model/work.js";
-import { kbd } from "./buttons.js";
+import { kbd, local } from "./buttons.js";
 import { h } from "./dom.js";
 import { versionView } from "./review.js";
 
@@ -39,13 +39,16 @@ const promptView = ({ title, text, optional }) => h("form.popup", { id: "prompt"
   h("input", { id: "answer", key: title, value: text, required: !optional, pattern: optional ? null : ".*\\S.*", maxlength: 2000, autocomplete: "off" }),
   h("div.row", null, h("button.small.primary", null, "OK", kbd("Enter")), h("button.small.quiet", { type: "button", action: { type: "back" } }, "Close", kbd("Escape"))));
 
+// Review comes early in the table, where it has first claim on Enter, but is the last thing that a reader needs.
+const { Review, ...everyday } = SECTIONS;
+
 const keySheet = h("dialog", { id: "keys", "aria-label": "Keys" },
-  h("div.row", null, h("h2", null, "Keys"), h("span.spacer"),
+  h("div.row", null, h("h2", null, "Keys"), h("span.muted", null, kbd("Shift+"), " is Shift, and ", kbd("Enter"), " is Enter."), h("span.spacer"),
     h("button.small", { action: { type: "practise" } }, "Guided exercise"),
     h("button.small", { action: show({ keySheet: false }), autofocus: true }, "Close", kbd("Escape"))),
-  h("div.columns", null, Object.entries(SECTIONS).map(([title, commands]) => h("section", null, h("h3", null, title), h("dl", null,
+  h("div.columns", null, Object.entries({ ...everyday, Review }).map(([title, commands]) => h("section", null, h("h3", null, title), h("dl", null,
     [...(GESTURES[title] ?? []), ...commands.filter(({ help }) => help).map(({ keys, help }) => /** @type {const} */ ([keys, help]))]
-      .map(([keys, help]) => h("div", null, h("dt", null, keys.map(kbd)), h("dd", null, help))))))));
+      .map(([keys, help]) => h("div", null, h("dt", null, keys.map(kbd)), h("dd", null, local(help)))))))));
 
 /** @param {State} state @param {Work} rival */
 function clashView(state, rival) {

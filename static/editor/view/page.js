@@ -7,7 +7,7 @@ import { countedConflicts, outcomeByRule, problemsOf, reviewItems } from "../mod
 import { canEdit } from "../state/reducer.js";
 import { selectedWords } from "../state/selection.js";
 import { barView } from "./bar.js";
-import { commandButton } from "./buttons.js";
+import { commandButton, local } from "./buttons.js";
 import { cardsView } from "./cards.js";
 import { h } from "./dom.js";
 import { dialogView, questionView } from "./overlays.js";
@@ -75,7 +75,7 @@ function spoken(state) {
 
 /** @param {Lesson} lesson */
 const lessonView = ({ number, of, text }) => h("div.notice.stack", { id: "lesson", "data-step": number, role: "status" },
-  h("strong", null, number > of ? "Done" : `Step ${number} of ${of}`), h("p", null, text),
+  h("strong", null, number > of ? "Done" : `Step ${number} of ${of}`), h("p", null, local(text)),
   h("button.small", { class: number > of && "primary", "data-command": "leave", action: { type: "leave" } }, number > of ? "Start working" : "Leave the exercise"));
 
 /** @param {State} state @param {Boot} boot @param {Geometry | undefined} geometry */

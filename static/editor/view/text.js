@@ -1,7 +1,7 @@
 // The abstract, and the layers of marks behind and above its words.
-import { memo } from "../memo.js";
+import { memo, sameItems } from "../memo.js";
 import { fragmentsOf, tokensBetween } from "../model/nuggets.js";
-import { focusOn, outline } from "../model/outline.js";
+import { focusedRow, focusOn, marksOf, outline } from "../model/outline.js";
 import { currentItem } from "../model/review.js";
 import { fillerEvent, hueOf, shortCode, typeOf } from "../model/schema.js";
 import { childrenOf, parkedOf } from "../model/work.js";
@@ -20,42 +20,40 @@ const words = memo((/** @type {Abstract} */ { words, gaps, sentence_starts }) =>
     [token > 0 && gaps[token] && " ", h("span", { "data-token": token, class: ends.has(token) && "last" }, word)]));
 });
 
-/** A box on the text. Its key is all that it shows, so a mark that stays is left alone. @param {Geometry} geometry @param {Box} box @param {string} kind */
-function shape({ lineHeight }, { left, right, line }, kind, drop = 0) {
-  return h("i", { key: `${kind} ${left} ${right} ${line} ${drop}`, class: kind, place: { left, width: right - left, top: line * lineHeight + drop } });
-}
+/** @param {number} left @param {number} top @param {number} width */
+const place = (left, top, width) => `left:${left}px;top:${top}px;width:${width}px`;
 
-/** @type {(geometry: Geometry) => WeakMap<Nugget, Box[]>} */
-const knownBoxes = memo((_) => new WeakMap());
+/** A box on the text. @param {Geometry} geometry @param {Box} box @param {string} kind */
+const shape = ({ lineHeight }, { left, right, line }, kind, drop = 0) => h("i", { class: kind, place: place(left, line * lineHeight + drop, right - left) });
 
 /** @param {Geometry} geometry @param {Nugget} nugget */
-function boxesOfNugget(geometry, nugget) {
-  const boxes = knownBoxes(geometry).get(nugget) ?? fragmentsOf(nugget).flatMap((fragment) => boxesOf(geometry, fragment));
-  knownBoxes(geometry).set(nugget, boxes);
-  return boxes;
-}
+const boxesOfNugget = (geometry, nugget) => fragmentsOf(nugget).flatMap((fragment) => boxesOf(geometry, fragment));
 
 /**
- * Gives a drawer of one layer, line by line. A line whose marks are as before keeps its view, so an edit costs only its own lines.
- * @template {{box: Box, class: string, text?: string, key?: string}} T
+ * Gives a drawer of one layer, line by line. A line whose marks are the same objects keeps its view, so an edit costs only its own lines.
+ * @template {{box: Box}} T
  * @param {(geometry: Geometry, marks: T[]) => Children} draw
  */
 function byLines(draw) {
-  /** @type {(geometry: Geometry) => {signature: string, view: View}[]} */
+  /** @type {(geometry: Geometry) => {marks: T[], view: View}[]} */
   const drawn = memo((_) => []);
-  return (/** @type {Geometry} */ geometry, /** @type {T[]} */ marks) => [...Map.groupBy(marks, ({ box }) => box.line)].sort(([a], [b]) => a - b).map(([line, marks]) => {
-    const lines = drawn(geometry);
-    const signature = marks.map((mark) => `${mark.box.left} ${mark.box.right} ${mark.class} ${mark.text} ${mark.key}`).join();
-    if (lines[line]?.signature !== signature) lines[line] = { signature, view: h("div.layer", { key: line }, draw(geometry, marks)) };
-    return lines[line].view;
-  });
+  return (/** @type {Geometry} */ geometry, /** @type {T[][]} */ groups) => {
+    const known = drawn(geometry);
+    /** @type {T[][]} */
+    const lines = [];
+    for (const group of groups) for (const mark of group) (lines[mark.box.line] ??= []).push(mark);
+    return lines.map((marks, line) => {
+      if (!sameItems(marks, known[line]?.marks)) known[line] = { marks, view: h("div.layer", { key: line }, draw(geometry, marks)) };
+      return known[line].view;
+    });
+  };
 }
 
 /** A label over each fragment, numbered where there are several. @param {Geometry} geometry @param {Nugget[]} fragments @param {string} text @param {Omit<Label, "text" | "box">} label @returns {Label[]} */
 const labelsOver = (geometry, fragments, text, label) => fragments.flatMap((fragment, i) =>
   boxesOf(geometry, fragment).slice(0, 1).map((box) => ({ ...label, box, text: fragments.length > 1 ? `${text} ${i + 1}/${fragments.length}`.trim() : text })));
 
-/** @param {Schema} schema @param {Mark} mark */
+/** @param {Schema} schema @param {Mark | Row} mark */
 const look = (schema, { event, suggested }) => `hue-${hueOf(schema, event.event_type)}${suggested ? " dashed" : ""}`;
 
 /** Triggers as chips, and arguments as lanes. @param {Geometry} geometry @param {{box: Box, class: string}[]} marks */
@@ -68,10 +66,29 @@ const chipsAndLanes = (geometry, marks) => [
 const boxed = (schema, geometry, marks, kind) =>
   marks.flatMap((mark) => boxesOfNugget(geometry, mark.offsets).map((box) => ({ box, class: `${kind(mark)} ${look(schema, mark)}` })));
 
-const restingLines = byLines(chipsAndLanes);
-const restingMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks) =>
-  h("div", null, restingLines(geometry, boxed(schema, geometry, marks, ({ argument }) => (argument ? "lane" : "chip")))));
+/** @typedef {{shapes: {box: Box, class: string}[], codes: Label[], faded: Label[]}} Resting */
 
+/** @type {(geometry: Geometry) => WeakMap<SciEvent, Resting>} */
+const knownEvents = memo((_) => new WeakMap());
+
+/** What an event shows while it is out of focus. It is worked out once for each version of the event. @param {Schema} schema @param {Geometry} geometry @param {Row} row */
+function resting(schema, geometry, row) {
+  const { event } = row;
+  let found = knownEvents(geometry).get(event);
+  if (!found) {
+    const codes = labelsOver(geometry, fragmentsOf(event.trigger.offsets), shortCode(event.event_type),
+      { class: `code ${look(schema, row)}`, title: typeOf(schema, event.event_type).name, action: { type: "focusEvent", event: event.id } });
+    const shapes = boxed(schema, geometry, marksOf(row), ({ argument }) => (argument ? "lane" : "chip"));
+    knownEvents(geometry).set(event, found = { shapes, codes, faded: codes.map((label) => ({ ...label, class: "code faded", spare: true })) });
+  }
+  return found;
+}
+
+const restingLines = byLines(chipsAndLanes);
+const restingMarks = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Map<string, Row>} */ rows) =>
+  h("div", null, restingLines(geometry, Array.from(rows.values(), (row) => resting(schema, geometry, row).shapes))));
+
+/** Links are marked too, and the trigger comes last, to lie on top. */
 const marksInFocus = memo((/** @type {SciEvent | undefined} */ event, /** @type {boolean} */ suggested) => /** @type {Mark[]} */ (event
   ? [...event.arguments.map((argument) => ({ event, argument, offsets: argument.offsets, suggested })), { event, offsets: event.trigger.offsets, suggested }]
   : NONE));
@@ -87,28 +104,19 @@ const ghostsOf = memo((/** @type {Ghost[]} */ reviewed, /** @type {Work} */ work
   return parked.length ? [...reviewed, ...parked] : reviewed;
 });
 
-const labelLines = byLines((geometry, /** @type {Label[]} */ labels) => placeLabels(geometry, labels).map(({ label, left, width }) => {
-  const { text, box: { line }, action, title, token } = label;
-  return h("span.label", { class: label.class, action, title, "data-over": token, place: { left, width, top: line * geometry.lineHeight } }, text);
-}));
-
 /** @param {Geometry} geometry @param {Label[]} labels */
-const labelLayer = (geometry, labels) => h("div.layer.labels", null, labelLines(geometry, labels));
+const labelViews = (geometry, labels) => placeLabels(geometry, labels).map(({ label: { text, box, action, title, token, class: kind }, left, width }) =>
+  h("span.label", { class: kind, action, title, "data-over": token, place: place(left, box.line * geometry.lineHeight, width) }, text));
 
-const triggerLabels = memo((/** @type {Schema} */ schema, /** @type {Geometry} */ geometry, /** @type {Mark[]} */ marks) =>
-  marks.filter(({ argument }) => !argument).map((mark) => ({
-    id: mark.event.id,
-    labels: labelsOver(geometry, fragmentsOf(mark.offsets), shortCode(mark.event.event_type),
-      { key: mark.event.id + mark.event.event_type, class: `code ${look(schema, mark)}`, title: typeOf(schema, mark.event.event_type).name, action: { type: "focusEvent", event: mark.event.id } }),
-  })));
+const labelLines = byLines(labelViews);
 
 const labels = memo(
-  /** @param {Schema} schema @param {Geometry} geometry @param {Mark[]} marks @param {Mark[]} inFocus @param {Ghost[]} ghosts @param {Nugget[]} fragments */
-  (schema, geometry, marks, inFocus, ghosts, fragments) => {
+  /** @param {Schema} schema @param {Geometry} geometry @param {Map<string, Row>} rows @param {Mark[]} inFocus @param {Ghost[]} ghosts @param {Nugget[]} fragments */
+  (schema, geometry, rows, inFocus, ghosts, fragments) => {
     const event = inFocus[0]?.event;
     const children = event ? childrenOf(event) : [];
-    const codes = triggerLabels(schema, geometry, marks).flatMap(({ id, labels }) => (id === event?.id || !(event || ghosts.length) ? labels
-      : children.includes(id) ? [] : labels.map((label) => ({ ...label, class: "code faded", spare: true }))));
+    const codes = Array.from(rows.values(), (row) => (row.event === event || !(event || ghosts.length) ? resting(schema, geometry, row).codes
+      : children.includes(row.event.id) ? NONE : resting(schema, geometry, row).faded));
     const tags = inFocus.flatMap((mark) => {
       const { argument } = mark;
       if (!argument) return [];
@@ -116,34 +124,34 @@ const labels = memo(
       const type = fillerEvent(argument.nugget_type);
       const text = `${argument.argument_type} ${type ? "↳ " : argument.nugget_type ? "· " : ""}${shortCode(type ?? argument.nugget_type ?? "")}`.trim();
       return labelsOver(geometry, fragmentsOf(mark.offsets), text,
-        { key: JSON.stringify(focus), class: `tag ${look(schema, mark)}`, title: argument.nugget_type, action: { type: "focus", focus } });
+        { class: `tag ${look(schema, mark)}`, title: argument.nugget_type, action: { type: "focus", focus } });
     });
-    return labelLayer(geometry, [
-      ...codes, ...tags,
-      ...ghosts.flatMap(({ offsets, label }) => labelsOver(geometry, fragmentsOf(offsets), label.trim(), { class: "other" })),
-      ...labelsOver(geometry, fragments, "", { class: "order" }),
+    return labelLines(geometry, [
+      ...codes, tags,
+      ghosts.flatMap(({ offsets, label }) => labelsOver(geometry, fragmentsOf(offsets), label.trim(), { class: "other" })),
+      labelsOver(geometry, fragments, "", { class: "order" }),
     ]);
   });
 
 /** @param {State} state @param {Geometry} geometry */
 function layers(state, geometry) {
   const { schema, focus, selection, cursor } = state;
-  const { marks, rows } = outline(state);
-  const row = focus ? rows.get(focus.event) : undefined;
+  const { rows } = outline(state);
+  const row = focusedRow(state);
   const inFocus = marksInFocus(row?.event, !!row?.suggested);
   const ghosts = ghostsOf(currentItem(state)?.ghosts ?? NONE, state.work, focus?.event ?? "");
   const fragments = selection.map(({ anchor, head }) => tokensBetween(anchor, head));
   const { targets } = jumpTargets(state);
   return [
-    h("div.layer", { class: classes({ faded: row || ghosts.length }) }, restingMarks(schema, geometry, marks)),
+    h("div.layer", { class: classes({ faded: row || ghosts.length }) }, restingMarks(schema, geometry, rows)),
     focusMarks(schema, geometry, inFocus, focus),
     h("div.layer", null,
       ghosts.map(({ offsets }) => boxesOfNugget(geometry, offsets).map((box) => shape(geometry, box, "ghost"))),
       fragments.map((fragment) => boxesOf(geometry, fragment).map((box) => shape(geometry, box, "selected"))),
       cursor !== null && !selection.length && boxesOf(geometry, [cursor]).slice(-1).map((box) => shape(geometry, box, "caret"))),
-    targets.length
-      ? labelLayer(geometry, targets.flatMap(({ token, label }) => labelsOver(geometry, [[token]], label.toUpperCase(), { class: "jump", token })))
-      : labels(schema, geometry, marks, inFocus, ghosts, fragments.length > 1 ? fragments : NONE),
+    // During a jump the labels are only put out of sight, as they are dear to make again.
+    h("div.layer.labels", { class: targets.length > 0 && "away" }, labels(schema, geometry, rows, inFocus, ghosts, fragments.length > 1 ? fragments : NONE)),
+    h("div.layer.labels", null, labelViews(geometry, targets.flatMap(({ token, label }) => labelsOver(geometry, [[token]], label.toUpperCase(), { class: "jump", token })))),
   ];
 }
 
