@@ -74,7 +74,7 @@ export const selecting = {
     return offsets ? selecting.selectWords(state, { type: "selectWords", offsets }) : {};
   },
 
-  dropFragment: ({ selection }) => ({ selection: selection.slice(0, -1), addingFragment: false }),
+  dropFragment: ({ selection }) => ({ selection: selection.slice(0, -1), addingFragment: false, cursor: selection.at(-2)?.head ?? null }),
 
   /** `latin` is the same key on a US keyboard, for those whose own has another alphabet than the labels or the text. */
   jumpKey(state, { key, latin }) {
