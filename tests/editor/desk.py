@@ -36,6 +36,11 @@ def records(document, events=None):
     return event_records(document.events if events is None else events, document.tokens)
 
 
+def hurry(editor):
+    """Spare a test the editor's wait before it saves or tries again, as a network that comes back does."""
+    editor.page.evaluate("dispatchEvent(new Event('online'))")
+
+
 class Desk:
     def __init__(self, url, context, session_cookie):
         self.url, self.context, self.session_cookie = url, context, session_cookie
@@ -81,6 +86,7 @@ class Desk:
 
     def stored(self, editor, person=None):
         """The assignment on the screen as the server holds it, once the editor says that it is saved."""
+        hurry(editor)
         editor.saved()
         on_screen = editor.page.locator("#editor").get_attribute("data-assignment")
         return (person or self.team.annotator).read({"id": on_screen})

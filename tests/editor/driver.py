@@ -63,7 +63,8 @@ class Editor:
         self.page.locator(f'[data-command="{command}"]').first.click()
 
     def saved(self):
-        expect(self.page.locator("#save")).to_have_attribute("data-status", "saved", timeout=15000)
+        # `expect` looks ever more seldom, which adds up over a hundred saves.
+        self.page.wait_for_function(_SAVED, polling=20, timeout=15000)
 
     def submit(self):
         """Submit, confirm if asked, and wait for what comes next."""
@@ -189,6 +190,7 @@ class MouseEditor(Editor):
         self.click("submit")
 
 
+_SAVED = "() => !!document.querySelector('#save[data-status=saved]')"
 _INITIAL = """token =>
   [...document.querySelector(`[data-token="${token}"]`).textContent.normalize("NFKD").toLowerCase()][0]"""
 # Null if the jump is over; empty if this page of labels has none for the word.

@@ -283,3 +283,29 @@ def test_the_guided_exercise_can_be_followed_and_saves_nothing(desk, blank):
     blank.page.get_by_role("button", name="Start working").click()
     expect(blank.page.locator("h1")).to_have_text("A short abstract")
     assert desk.stored(blank)["version"] == 0
+
+
+def test_a_button_shows_its_key_only_where_the_key_would_press_it(desk):
+    editor = desk.suggested(SHORT, [PROPOSE, READ])
+    editor.press("[", ",")
+    buttons = editor.page.locator("#bar :is([data-command=accept], [data-command=descend])")
+    expect(buttons).to_have_text(["Accept↵", "Open sub-event"])
+
+
+def test_a_selection_is_extended_by_sentence_and_loses_its_last_fragment(desk, blank):
+    spoken = blank.page.locator("#spoken")
+    blank.select([13])
+    blank.press("Shift+Home", "+", "ArrowLeft", "ArrowLeft", "Shift+ArrowLeft")
+    expect(spoken).to_have_text("It outperforms strong baselines old recipes")
+    blank.press("Backspace", "Shift+End")
+    expect(spoken).to_have_text("baselines on CookBank.")
+
+
+def test_a_nugget_is_worded_as_its_author_wrote_it(desk):
+    text = "We block IL-6 (p<0.05),\n  too."
+    document = Document.from_text("hyphen", text, [text])
+    words = tuple(range(2, len(document.tokens) - 1))
+    editor = desk.drafted(
+        replace(document, events=(Event("WKS", (1,), (Argument("Content", words, "FEA"),)),))
+    )
+    assert editor.page.locator(".phrase").text_content() == "IL-6 (p<0.05), too" == document.wording(words)

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.editor.desk import records
 
 ROOT = Path(__file__).resolve().parents[2]
-SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+SERIOUS_FINDINGS = """async (rules) =>
+  (await axe.run({ resultTypes: ["violations"], ...(rules && { runOnly: rules }) })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .flatMap(({ id, nodes }) => nodes
     .map(({ html, failureSummary }) => `${id}: ${html.slice(0, 150)} ${failureSummary}`))"""
@@ -31,17 +31,17 @@ OUT_OF_REACH = """[...document.querySelectorAll(".topbar button, .choices, .read
   .map((node) => node.outerHTML.slice(0, 80))"""
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_on_any_screen(desk, demo, scheme):
+def test_axe_finds_nothing_serious_on_any_screen_light_or_dark(desk, demo):
     axe = (ROOT / "node_modules/axe-core/axe.min.js").read_text()
 
     def check(editor, *steps):
-        editor.page.emulate_media(color_scheme=scheme)
         editor.page.evaluate(axe)
         for keys, shown in steps:
             editor.press(*keys)
             expect(editor.page.locator(shown).first).to_be_visible()
-            assert editor.page.evaluate(SERIOUS_FINDINGS) == [], shown
+            for scheme, rules in [("light", None), ("dark", ["color-contrast", "link-in-text-block"])]:
+                editor.page.emulate_media(color_scheme=scheme)
+                assert editor.page.evaluate(SERIOUS_FINDINGS, rules) == [], (shown, scheme)
         return editor
 
     document = demo[30]

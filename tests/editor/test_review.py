@@ -74,7 +74,8 @@ def test_an_inspector_corrects_comments_and_returns_and_the_annotator_applies(de
 
 def test_a_minor_conflict_is_corrected_but_not_counted(desk):
     inspector = corrected(desk)
-    inspector.press("Shift+N", "-")
+    inspector.press("Shift+N", "Shift+N", "Shift+B", "-")
+    expect(inspector.page.locator(".item").first).to_have_attribute("data-status", "minor")
     expect(inspector.page.locator("#submit")).to_contain_text("Accept")
     inspector.submit()
     expect(inspector.page.locator("#previous")).to_contain_text("Accepted with 2 conflicts")

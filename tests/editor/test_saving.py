@@ -13,7 +13,7 @@ from extraction.formats.scievents import write_documents
 from sciannot.corpus.models import Revision
 from sciannot.workflow.models import Assignment
 from sciannot.workflow.schema_change import apply_schema
-from tests.editor.desk import SHORT
+from tests.editor.desk import SHORT, hurry
 from tests.editor.driver import Editor, content
 from tests.product import product  # noqa: F401
 
@@ -66,6 +66,7 @@ def test_edits_wait_for_a_new_login(desk, blank):
         "href", re.compile("/login/")
     )
     desk.log_in(desk.team.annotator)
+    blank.saved()
     assert desk.draft(blank) == content([READ])
 
 
@@ -87,21 +88,22 @@ def test_edits_survive_a_restart_of_the_server(product, page, tmp_path):  # noqa
     assert content(page.request.get(path).json()["events"]) == content(SHORT.events)
 
 
-@pytest.mark.parametrize("mishap", ["error 500", "no answer", "answer lost", "logged out"])
-def test_a_failed_submit_stays_on_screen_and_a_retry_submits_once(desk, mishap):
+def test_a_failed_submit_stays_on_screen_and_a_retry_submits_once(desk):
     editor = desk.drafted()
-    failures = {
-        "error 500": lambda route: route.fulfill(status=500, body="<h1>Server error</h1>"),
-        "no answer": lambda route: route.abort("timedout"),
-        "answer lost": lambda route: (route.fetch(), route.abort()),
-        "logged out": lambda route: (Session.objects.all().delete(), route.continue_()),
-    }
-    editor.page.route("**/submit/", failures[mishap], times=1)
+    mishaps = [
+        (lambda route: route.fulfill(status=500, body="<h1>Server error</h1>"), 0),
+        (lambda route: route.abort("timedout"), 0),
+        (lambda route: (Session.objects.all().delete(), route.continue_()), 0),
+        (lambda route: (route.fetch(), route.abort()), 1),
+    ]
+    to_come = [mishap for mishap, _ in mishaps]
+    editor.page.route("**/submit/", lambda route: to_come.pop(0)(route), times=len(mishaps))
     editor.page.evaluate("fetch('/healthz').then(() => 0)")  # the page learns of a new route a moment later
-    editor.press("Control+Enter")
-    expect(editor.page.locator("#message")).to_contain_text("Not submitted")
-    expect(editor.page.locator(".event")).to_have_count(3)
-    desk.log_in(desk.team.annotator)
+    for _, revisions in mishaps:
+        editor.press("Control+Enter")
+        expect(editor.page.locator("#message")).to_contain_text("Not submitted")
+        assert (editor.page.locator(".event").count(), Revision.objects.count()) == (3, revisions)
+        desk.log_in(desk.team.annotator)
     editor.submit()
     assert content(Revision.objects.get().events_under(desk.team.project.schema)) == content(SHORT.events)
 
@@ -114,6 +116,7 @@ def clashing_tab(desk, first):
     first.enter([READ])
     first.saved()
     second.page.unroute("**/draft/")
+    hurry(second)
     second.page.wait_for_selector("#clash")
     return second
 
@@ -202,3 +205,19 @@ def test_saved_work_that_was_taken_away_is_shown_as_such(desk, keys):
     editor.press(*keys)
     expect(editor.page.locator("#save")).to_have_text("Read-only: taken back")
     expect(editor.page.locator("#trouble")).to_have_count(0)
+
+
+def test_keys_pressed_while_a_submission_is_under_way_change_nothing(desk):
+    editor = desk.drafted()
+    held = []
+    editor.page.route("**/submit/", lambda route: held.append(route))
+    editor.page.evaluate("fetch('/healthz').then(() => 0)")
+    editor.press("]")
+    with editor.page.expect_request("**/submit/"):
+        editor.press("Control+Enter")
+    editor.press("Delete", "Control+Enter", "Shift+Q")
+    assert [editor.page.locator(part).count() for part in (".event", "#prompt")] == [3, 0]
+    [route] = held
+    route.continue_()
+    expect(editor.page.locator("#finished")).to_be_visible()
+    assert editor.page.evaluate("localStorage.length") == 0
