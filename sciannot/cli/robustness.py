@@ -75,7 +75,8 @@ def command(
 
 def _lines(report: Report) -> Iterator[str]:
     for metric in report.metrics():
-        yield report.table(metric).text()
+        found = any(cell.scores[metric].f1 for row in report.rows for cell in row.cells)
+        yield report.table(metric).text() if found else f"{metric} is 0 in every row.\n"
     if report.seeds > 1:
         yield f"± is a 95% interval over {report.seeds} seeds."
     if len(report.models) > 1:

@@ -12,6 +12,7 @@ from extraction.events import SCIEVENTS, Document, Schema, validate
 from extraction.events.scores import PAPER_METRICS
 from extraction.exceeds.settings import PRESETS
 from extraction.formats.scievents import read_schema
+from extraction.gcn.settings import KIND as DETECTOR
 from extraction.identity import text_hash
 from sciannot.cli._models import PATH, device_option, progress_bar, threads_option
 from sciannot.cli._splits import read_splits, say_overlap
@@ -48,7 +49,7 @@ def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[s
     type=click.Choice(list(models.KINDS)),
     default="exceeds",
     show_default=True,
-    help="a-mdl-eegcn is the detector, which finds only triggers.",
+    help=f"{DETECTOR} is the detector, which finds only triggers.",
 )
 @click.option("--preset", help=f"For exceeds: {', '.join(PRESETS)}. By default fast, or accurate on a GPU.")
 @click.option("--encoder", help="A Hugging Face model, by name or folder, in place of the preset's.")
@@ -89,6 +90,10 @@ def command(
     models.check_run(run, output)
     schema, documents, dev_documents = _material(train, dev, ontology)
 
+    def line(scores: dict[str, float]) -> str:
+        metrics = ("TI", "TC") if run.kind == DETECTOR else PAPER_METRICS
+        return "  ".join(f"{metric} {scores[metric]:.1f}" for metric in metrics)
+
     from tqdm import tqdm
 
     with progress_bar() as show:
@@ -97,10 +102,10 @@ def command(
             place = f"{progress.seconds:.0f} s, epoch {progress.epoch}, step {progress.step:,}"
             show(progress.fraction, f"{place}, loss {progress.loss:.3f}")
             if progress.scores:
-                tqdm.write(f"{progress.fraction:4.0%}  {place}: dev {_line(progress.scores)}", sys.stderr)
+                tqdm.write(f"{progress.fraction:4.0%}  {place}: dev {line(progress.scores)}", sys.stderr)
 
         card = models.train(documents, dev_documents, schema, output, run, report)
-    click.echo(f"Wrote the model to {output}. F1 on dev: {_line(card.scores)}")
+    click.echo(f"Wrote the model to {output}. F1 on dev: {line(card.scores)}")
 
 
 def _material(
@@ -138,7 +143,3 @@ def _check(documents: Sequence[Document], path: Path, schema: Schema) -> None:
         click.echo(f"{path} breaks the schema ({counts}). The model predicts only what is valid.", err=True)
         for doc_id, problem in problems[:_PROBLEMS_SHOWN]:
             click.echo(f"  {doc_id}: {problem.message}", err=True)
-
-
-def _line(scores: dict[str, float]) -> str:
-    return "  ".join(f"{metric} {scores[metric]:.1f}" for metric in PAPER_METRICS)

@@ -58,6 +58,14 @@ def test_a_document_without_predictions_counts_as_missed(write, gold):
     assert (json.loads(result.stdout)["TC"]["recall"], "nothing for 1 of 2" in result.stderr) == (50, True)
 
 
+def test_the_table_has_only_the_forms_that_gold_has(write):
+    plain = {"event_type": "PRP", "trigger": {"offsets": [1]}}
+    parent = plain | {"arguments": [{"argument_type": "Content", "offsets": [3, 5]}]}
+    gold = write("gold.json", [document_record(labelled("a")) | {"events": [parent]}])
+    table = evaluate(gold, write("p.json", [[plain]])).stdout.partition("F1 on complex forms")[2]
+    assert table.split() == ["TC", "AC", "inconsecutive", "0.00", "0.00"]
+
+
 def test_gold_without_events_is_pointed_out(write):
     gold = write("gold.json", [document_record(labelled("a")) | {"events": []}])
     assert "gold.json has no events, so every score is 0" in evaluate(gold, write("p.json", [EVENTS])).stderr

@@ -92,6 +92,7 @@ def test_the_commands_train_a_variant_from_an_encoder_and_predict_with_it(tmp_pa
     ):
         result = CliRunner().invoke(main, command)
         assert result.exit_code == 0, result.output
+        assert " AC " not in result.output
     card = json.loads((tmp_path / "model" / "model.json").read_text())
     assert (card["preset"], card["settings"]["noise"]) == ("mdl-eegcn", 0.2)
     assert triggers(read_documents(tmp_path / "found.json")[0].events) == triggers(TRAIN[0].events)

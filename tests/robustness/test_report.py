@@ -140,4 +140,5 @@ def test_the_command_runs_every_row(tmp_path, tmp_path_factory):
         CliRunner().invoke(main, [*given, "--rows", "ocr+pdf", "--chart", str(tmp_path / "chart.svg")]).stdout
     )
     assert "Ocr + PDF" in text and "95% interval over 3 seeds" in text
+    assert "AC is 0 in every row." in text
     assert "Ocr + PDF" in (tmp_path / "chart.svg").read_text()
