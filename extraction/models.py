@@ -5,6 +5,7 @@ package named in KINDS, with `settings.choose`, `settings.estimate_minutes`, `tr
 """
 
 import gc
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
@@ -110,6 +111,7 @@ class Model(ABC):
         """
         if isinstance(texts, str):
             raise TypeError("predict takes a list of texts, not one text")
+        check_threshold(threshold)
         documents = (
             Document.from_text(str(number), text) if isinstance(text, str) else text
             for number, text in enumerate(texts, 1)
@@ -159,6 +161,7 @@ def check_run(run: Run, folder: Path) -> None:
     """Refuse wrong settings, and a folder in which the model would replace anything but a model."""
     if not all(0 < limit < inf for limit in (run.minutes, run.epochs, run.steps) if limit is not None):
         raise InputError("minutes, epochs and steps must be numbers above 0")
+    _check_device(run.device)
     _part(run.kind, "settings").choose(run)
     names = {path.name for path in folder.glob("[!.]*")}
     if names and names.isdisjoint({WEIGHTS, CHECKPOINT}):
@@ -178,6 +181,7 @@ def load_model(
 ) -> Model:
     """Open a model. By default it runs at the lowest precision that passed its check on dev."""
     card = read_card(folder)
+    _check_device(device)
     load = _part(card.kind, "predictor").load
     try:
         return load(folder, card, threads, device, precision)
@@ -198,6 +202,16 @@ def read_card(folder: Path) -> Card:
     if card.format != FORMAT:
         raise InputError(f"{folder} holds a model of format {card.format}; this version reads {FORMAT}")
     return card
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
+
+
+def _check_device(name: str | None) -> None:
+    if name and not re.fullmatch(r"(cpu|cuda|mps|xpu)(:\d+)?", name):
+        raise InputError(f"the device {name} cannot be used: name one such as cpu, cuda or cuda:1")
 
 
 def _part(kind: str, module: str) -> Any:

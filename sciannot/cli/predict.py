@@ -24,9 +24,7 @@ from sciannot.cli._splits import read_records
     type=click.Path(dir_okay=False, path_type=Path),
     help="The JSON file to write.",
 )
-@click.option(
-    "--threshold", type=click.FloatRange(0, 1), help="The least confidence. By default, tuned on dev."
-)
+@click.option("--threshold", type=float, help="The least confidence, from 0 to 1. By default, tuned on dev.")
 @click.option("--precision", type=click.Choice(get_args(models.Precision)), help="By default, tuned on dev.")
 @threads_option
 @device_option
@@ -40,6 +38,7 @@ def command(
     device: str | None,
 ) -> None:
     """Extract events from the documents in INPUT, in any readable format, and write SciEvents JSON."""
+    models.check_threshold(threshold)
     schema = models.read_card(folder).schema
     if output.is_file() and (output.samefile(source) or source.resolve() in output.resolve().parents):
         raise InputError(f"{output} is in the input, whose annotations would be lost; name another output")

@@ -66,6 +66,20 @@ def test_predict_does_not_overwrite_its_input(small_model, corpus):
     assert corpus.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--threshold=nan", "the threshold must be from 0 to 1, not nan"),
+        ("--threshold=50", "the threshold must be from 0 to 1, not 50"),
+        ("--device=gpu", "name one such as cpu, cuda or cuda:1"),
+        ("--device=cuda:99", "the device cuda:99 cannot be used"),
+    ],
+)
+def test_predict_refuses_a_wrong_option_and_writes_nothing(small_model, corpus, tmp_path, option, message):
+    assert message in sciannot("predict", small_model, corpus, "-o", tmp_path / "out.json", option).stderr
+    assert not (tmp_path / "out.json").exists()
+
+
 def test_predict_says_when_a_folder_is_no_model(corpus, tmp_path):
     result = sciannot("predict", tmp_path, corpus, "-o", tmp_path / "out.json")
     assert (result.exit_code, result.stderr) == (
