@@ -29,7 +29,7 @@ class Document(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def from_text(cls, doc_id: str, text: str, sentences: Sequence[str] | None = None, **fields: Any) -> Self:
-        """Tokenise raw text. Without `sentences`, spaCy splits them."""
+        """Tokenise raw text. Without `sentences`, they are split by rule."""
         _check_size(text, 0)
         spans = token_spans(text)
         _check_size(text, len(spans))
