@@ -36,7 +36,8 @@ def give_encodings(files: Sequence[File], written: str | None) -> None:
 
 
 def _is_meant(file: File, pattern: str) -> bool:
-    return not pattern.strip("./") or pattern == file.name.name or file.name.match(pattern)
+    """A pattern may be the file's whole path, of which its name is only the end."""
+    return not pattern.strip("./") or f"/{pattern}".endswith(f"/{file.name}") or file.name.match(pattern)
 
 
 def undecodable(file: File) -> LeftOut:

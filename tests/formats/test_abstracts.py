@@ -122,6 +122,16 @@ def test_bad_input_names_the_file_the_place_and_the_cause(content, message):
         papers(content)
 
 
+@pytest.mark.parametrize(
+    "start",
+    ['[{"abstract": "', "title,abstract\nOne,", "@article{a,\n abstract = {", "<feed><entry><summary>"],
+)
+def test_one_limit_bounds_a_record_of_any_format(monkeypatch, start):
+    monkeypatch.setattr("extraction.formats.files._RECORD_BYTES", 2**16)
+    with pytest.raises(InputError, match="one record is over"):
+        papers(start + "word " * 2**15)
+
+
 def test_broken_records_can_be_left_out():
     reading = reading_of(table() + "10.1/3,Shifted,one, two,2020\n10.1/4,Empty,,2020\n", skip_broken=True)
     assert len(reading.documents()) == 2

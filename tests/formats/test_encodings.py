@@ -50,7 +50,7 @@ def test_among_several_files_an_encoding_needs_the_names_of_its_own():
         files = [File.of_bytes(name, content[name[-4:]].encode(each)) for name, each in saved.items()]
         return read(files, Options(encoding=encoding))
 
-    named = reading("a, 1.csv=cp1252, old/*=cp1250")
+    named = reading("home/a, 1.csv=cp1252, old/*=cp1250")
     assert [document.text for document in named.documents()] == ["Müller’s.", "Müller’s.", "Dvořák."]
     assert [source.encoding for source in named.report.sources] == ["CP1252", "", "CP1250"]
     for encoding, message in [
