@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from extraction.errors import InputError
 from extraction.events.document import MAX_CHARACTERS
-from extraction.formats.files import File
+from extraction.formats.files import File, check_record_size
 from extraction.formats.markup import without_latex, without_markup
 from extraction.formats.records import Abstract, Entries, LeftOut, Options, Source, bare_doi, unwrap, year_in
 
 NAME = "BibTeX"
 _BLOCK = re.compile(r"^[ \t\ufeff]*@[A-Za-z]+\s*[{(]", re.MULTILINE)
-_MARK = re.compile(r'\\.|[{}"#]')
+_MARK = re.compile(r'\\.|[{}"#=]')
 _BATCH_CHARACTERS = 2**20
 
 
@@ -25,7 +25,7 @@ def read(file: File, source: Source, options: Options) -> Entries:
     from bibtexparser import model
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # each failure goes into the report instead
-    strings, keys = dict[str, str](), set[str]()
+    strings, held, keys = dict[str, str](), 0, set[str]()
     for first_line, batch in _batches(file):
         # Its own later steps leave `#` unjoined, and pass over an entry whose key or field recurs.
         for block in bibtexparser.parse_string(batch, parse_stack=[]).blocks:
@@ -33,15 +33,23 @@ def read(file: File, source: Source, options: Options) -> Entries:
             while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
                 block = block.ignore_error_block
             if isinstance(block, model.ParsingFailedBlock):
-                cause = getattr(block.error, "abort_reason", block.error)
-                yield LeftOut(place, f"the entry is not valid BibTeX: {cause}", broken=True)
+                yield _broken(place, getattr(block.error, "abort_reason", block.error))
             elif isinstance(block, model.String):
-                strings[block.key.lower()] = _value(block.value, strings)
+                strings[block.key.lower()] = text = _value(block.value, strings)
+                check_record_size(held := held + len(text))
             elif isinstance(block, model.Entry):
                 fields = {field.key.lower(): field.value for field in block.fields}
+                # Without its comma, a field runs on over the next one.
+                if cut := [name for name, value in fields.items() if len(_parts(value, "=")) > 1]:
+                    yield _broken(place, f"no comma after {cut[0]}")
+                    continue
                 # A key that recurs, as `Smith2020` does, is no identity.
                 yield _abstract(place, "" if block.key in keys else block.key, fields, strings, source)
                 keys.add(block.key)
+
+
+def _broken(place: str, cause: object) -> LeftOut:
+    return LeftOut(place, f"the entry is not valid BibTeX: {cause}", broken=True)
 
 
 def _abstract(
@@ -67,7 +75,7 @@ def _abstract(
 def _value(written: str, strings: dict[str, str]) -> str:
     """A value's text: its parts without their braces or quotes, and each `@string` in place of its name."""
     texts = []
-    for part in map(str.strip, _parts(written) if "#" in written else [written]):
+    for part in map(str.strip, _parts(written, "#")):
         texts.append(part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else strings.get(part.lower(), part))
     # Strings that are made of strings can double at each line.
     if len(texts) > 1 and sum(map(len, texts)) > MAX_CHARACTERS:
@@ -75,17 +83,17 @@ def _value(written: str, strings: dict[str, str]) -> str:
     return "".join(texts)
 
 
-def _parts(written: str) -> Iterator[str]:
-    """A value cut at each `#` outside braces and quotes."""
-    start, depth, quoted = 0, 0, False
-    for mark in _MARK.finditer(written):
+def _parts(written: str, sign: str) -> list[str]:
+    """A value cut at each such sign outside braces and quotes."""
+    parts, start, depth, quoted = [], 0, 0, False
+    for mark in _MARK.finditer(written) if sign in written else ():
         depth += (mark[0] == "{") - (mark[0] == "}")
         if not depth and mark[0] == '"':
             quoted = not quoted
-        elif not depth and not quoted and mark[0] == "#":
-            yield written[start : mark.start()]
+        elif not depth and not quoted and mark[0] == sign:
+            parts.append(written[start : mark.start()])
             start = mark.end()
-    yield written[start:]
+    return [*parts, written[start:]]
 
 
 def _batches(file: File) -> Iterator[tuple[int, str]]:

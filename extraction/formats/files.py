@@ -161,11 +161,16 @@ def _on_disk(path: Path, seen: set[str]) -> Iterator[File]:
     for place, name in found:
         if place not in seen:
             seen.add(place)
-            yield File(name, os.stat(place).st_size, partial(open, place, "rb"), named=place == str(path))  # noqa: PTH116
+            on_disk = Path(place)
+            yield File(name, on_disk.stat().st_size, partial(_binary, on_disk), named=place == str(path))
+
+
+def _binary(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _walked(folder: Path | str, name: PurePosixPath) -> Iterator[tuple[str, PurePosixPath]]:
-    """Each file's place on disk and its name. pathlib would take as long to list a text as we do to read it."""
+    """Each file's place on disk and its name. `rglob` with `relative_to` is several times slower."""
     with os.scandir(folder) as listing:
         entries = sorted((each for each in listing if not is_hidden([each.name])), key=attrgetter("name"))
     yield from ((each.path, name / each.name) for each in entries if each.is_file())

@@ -91,7 +91,7 @@ def events_from_records(records: Any, tokens: Sequence[str]) -> tuple[Event, ...
     """Parsed events of a document with these tokens. Keys that we do not know are kept in `extra`."""
     check_event_count(len(records) if isinstance(records, list) else 0)
     word_at = dict(enumerate(tokens))
-    events = []
+    events: list[Event] = []
     for read, record in zip(converted(records, list[EventRecord]), records, strict=True):
         try:
             extra = _unknown(record, _EVENT_KEYS)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import Any
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 import defusedxml.ElementTree
@@ -50,7 +50,7 @@ def elements(file: File, *names: str) -> Iterator[tuple[Element, list[Element]]]
 
 
 @contextmanager
-def _opened(file: File) -> Iterator[IO[Any]]:
+def _opened(file: File) -> Iterator[Any]:
     with file.text() as text:
         # The parser reads the declared encoding from bytes. A byte-order mark or the user knows better.
         stream = text if file.given_encoding or file.encoding != "utf-8" else text.buffer

@@ -101,6 +101,7 @@ def test_a_text_file_is_one_abstract_or_one_for_each_paragraph():
         (SAMPLES["JSON Lines"] + '{"abstract": oops}\n', "line 3: not valid JSON"),
         (SAMPLES["JSON"][:-30], "not valid JSON"),
         (SAMPLES["BibTeX"] + "@article{x,\n abstract = {open\n", "line 12: the entry is not valid BibTeX"),
+        ("@article{a, title = {A}\n year = 2020, abstract = {p = 1}}", "line 1: .* no comma after title"),
         (SAMPLES["PubMed XML"][:-20], "the XML is not well formed.*line 2"),
         ('<!DOCTYPE feed [<!ENTITY a "b">]><feed><entry>&a;</entry></feed>', "declares entities"),
         ("TY  - JOUR\nTI  - Bare\nER  -\n", "no abstracts in its 1 records"),
@@ -115,7 +116,7 @@ def test_a_text_file_is_one_abstract_or_one_for_each_paragraph():
         (b"PK\x03\x04cut", "the zip archive is damaged"),
         (b"", "it is empty"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_bad_input_names_the_file_the_place_and_the_cause(content, message):
     with pytest.raises(InputError, match=rf"^export\.txt.*({message})"):

@@ -76,14 +76,14 @@ def test_only_a_bare_er_ends_an_abstract():
 
 
 def test_bibtex_joins_parts_and_strings_also_in_an_entry_whose_key_recurs():
-    entry = (
-        '@article{a, journal = PROC # { 2020}, year = 2020, abstract = "We test C# " # {and F#} # "{"}."}\n'
-    )
+    entry = '@article{a, journal = PROC # { 2020}, year = 2020, abstract = "We test C# " # {and F# = 1} # "{"}."}\n'
     content = '@string{acl = "ACL"}\n@string{proc = "Proc. of " # acl}\n' + entry * 2
     found = [(d.venue, d.year, d.text) for d in reading_of(content).documents()]
-    assert found == [("Proc. of ACL 2020", 2020, 'We test C# and F#".')] * 2
+    assert found == [("Proc. of ACL 2020", 2020, 'We test C# and F# = 1".')] * 2
     with pytest.raises(InputError, match="a value is over the limit"):
         papers('@string{a = "x"}\n' + "@string{a = a # a}\n" * 40)
+    with pytest.raises(InputError, match="one record is over"):
+        papers('@string{a = "x"}\n' + "@string{a = a # a}\n" * 18 + '@string{b = a # "y"}\n' * 200)
 
 
 def test_a_record_without_its_first_tag_or_with_many_authors_is_read():
