@@ -26,14 +26,8 @@ _BATCH = 500
 _TRANSIENT = {"sessions.Session", "jobs.Worker", "corpus.Census"}
 # Fields whose values both databases take as they are in the backup.
 _PLAIN = (
-    models.BinaryField
-    | models.BooleanField
-    | models.CharField
-    | models.FloatField
-    | models.ForeignKey
-    | models.IntegerField
-    | models.JSONField
-    | models.TextField
+    *(models.BinaryField, models.BooleanField, models.CharField, models.FloatField),
+    *(models.ForeignKey, models.IntegerField, models.JSONField, models.TextField),
 )
 
 
