@@ -1,5 +1,6 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -24,6 +25,21 @@ def paced(transactions: Iterable[_Item]) -> Iterator[_Item]:
             time.sleep(0.11)
             rested = time.monotonic()
         yield each
+
+
+@contextmanager
+def room_for_a_batch() -> Iterator[None]:
+    """A cache that holds a whole transaction of an import. Else SQLite writes and reads pages several times."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute("PRAGMA cache_size=-32000")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size={usual}")
 
 
 def insert(like: Model, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

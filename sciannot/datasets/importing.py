@@ -11,7 +11,7 @@ from extraction.formats.reading import Options, Reading, Record
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Revision, Source
 from sciannot.datasets import staging
-from sciannot.datasets.bulk import batches, paced
+from sciannot.datasets.bulk import batches, paced, room_for_a_batch
 from sciannot.datasets.intake import RULES, Admitted, Arrival, Intake, Outcome
 from sciannot.datasets.notes import Group, Notes
 from sciannot.datasets.spool import Spool, SpooledRecords
@@ -91,6 +91,7 @@ class Import:
         for _ in self._admitted(self._schema(None), None):
             pass
 
+    @room_for_a_batch()
     def store(self, source: Source) -> None:
         """If an earlier attempt has published `source`, only what it left undone is done."""
         project, resumed = self._project, staging.is_published(source)
