@@ -164,7 +164,8 @@ class Tour:
         ids = {member["name"]: member["user"] for member in self.read("members/")}
         self.parts["user_id"] = ids["annotator"]
         self.call("POST", "invitations/", roles=["annotator"])
-        self.call("PUT", "pay/rates/", rates=[{"kind": "annotation", "unit": "document", "amount": "2"}])
+        rates = [{"kind": kind, "unit": "document", "amount": "2"} for kind in ("annotation", "pilot")]
+        self.call("PUT", "pay/rates/", rates=rates)
         self.call("POST", "rounds/", people=[ids["annotator"], ids["second"]], size=1)
         self._work("annotator", "annotate")
         self._work("second", "annotate", left_out=1)

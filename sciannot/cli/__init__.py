@@ -3,6 +3,7 @@
 A module is imported only when its command is asked for, so those that work on files never load Django.
 """
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -46,6 +47,8 @@ class Commands(click.Group):
 @click.version_option(package_name="sciannot")
 def main() -> None:
     """Annotate, inspect and extract nested events in scientific abstracts."""
+    # One document is more objects than the default of 700, at which an export spends a sixth of its time collecting.
+    gc.set_threshold(20_000)
 
 
 def database() -> None:
@@ -53,3 +56,4 @@ def database() -> None:
     from sciannot.server.database import prepare_database
 
     prepare_database()
+    gc.freeze()  # What is loaded stays, so no collection need visit it, not even the last.

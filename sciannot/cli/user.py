@@ -24,19 +24,18 @@ def command() -> None:
 def add(name: str, slug: str, roles: tuple[str, ...], token: bool) -> None:
     """Give NAME a role, beside any that they hold. A new account gets a link at which to set its password."""
     database()
-    from django.conf import settings
     from django.core.exceptions import ValidationError
     from django.db import transaction
 
-    from sciannot.accounts.links import reset_link
     from sciannot.accounts.models import User
     from sciannot.accounts.tokens import issue_token
+    from sciannot.cli._accounts import account_named, password_address
     from sciannot.projects.access import project_named
     from sciannot.projects.members import add_roles
 
     project = project_named(slug)
     with transaction.atomic():
-        user = User.objects.filter(username__iexact=User.normalize_username(name)).first()
+        user = account_named(name)
         if user is None:
             user = User(username=name)
             user.set_unusable_password()
@@ -51,5 +50,4 @@ def add(name: str, slug: str, roles: tuple[str, ...], token: bool) -> None:
         return
     click.echo(f"{user.username} is {' and '.join(member.roles)} in {slug}.")
     if not user.has_usable_password():
-        server = settings.PUBLIC_URL or "http://127.0.0.1:8000"
-        click.echo(f"They set their password, within two days, at {server}{reset_link(user)}")
+        click.echo(f"They set their password, within two days, at {password_address(user)}")

@@ -1,6 +1,5 @@
 """Making the database ready for a command or the server."""
 
-import gc
 import os
 import sys
 from importlib.util import find_spec
@@ -20,8 +19,6 @@ from extraction.errors import InputError
 def prepare_database() -> None:
     """Set Django up and migrate. Commands that start together take turns."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "sciannot.settings"
-    # One document is more objects than the default of 700, at which an export spends a sixth of its time collecting.
-    gc.set_threshold(20_000)
     _set_up()
     with FileLock(settings.HOME / "migrate.lock"):
         try:
