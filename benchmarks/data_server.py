@@ -157,17 +157,10 @@ class Server:
             thread.join()
 
 
-def installation(folder: str) -> Product:
-    product = Product(folder)
-    # Like the peers, it may keep its bytecode, as any installed program does.
-    product.env.pop("PYTHONDONTWRITEBYTECODE", None)
-    return product
-
-
 @contextmanager
 def server() -> Iterator[Server]:
     with tempfile.TemporaryDirectory(prefix="sciannot-bench-") as folder:
-        product = installation(folder).start()
+        product = Product(folder).start()
         try:
             yield Server(product)
         finally:

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 import extraction
 from benchmarks.corpus import CANCER, Corpus
 from benchmarks.data_corpus import copies
-from benchmarks.data_server import installation
 from benchmarks.features_tour import Stopwatch, Tour
 from benchmarks.figures import Figures
 from extraction.events import Document, score
 from extraction.formats.reading import read
 from extraction.formats.scievents import write_documents
+from tests.product import Product
 
 SIZES = 20, 10_000
 QUEUED_SHARE = 20
@@ -47,7 +47,7 @@ def _measure(corpus: Corpus, model: Path, size: int) -> dict[str, float]:
         lines = (json.dumps({"id": text.doc_id, "abstract": text.text}) + "\n" for text in texts)
         (folder / "texts.jsonl").write_text("".join(lines))
         _python(watch, folder, model, texts[:100])
-        Tour(installation(name), watch, model, corpus.train, queued).go()
+        Tour(Product(name), watch, model, corpus.train, queued).go()
     return watch.seconds
 
 

@@ -12,7 +12,6 @@ import psutil
 
 from benchmarks import web_peers
 from benchmarks.data_corpus import annotated
-from benchmarks.data_server import installation
 from benchmarks.figures import Figures
 from benchmarks.peers import VERSION, PeerUnavailable
 from benchmarks.web_client import ANNOTATORS, LIST, NEXT, OPEN, SAVE, STARTS, Client, Results, keep_saving
@@ -66,7 +65,7 @@ def _sciannot(documents: list[Document], figures: Figures) -> Results:
 def _first_start() -> Iterator[tuple[Product, float]]:
     """`sciannot serve` in an empty home, and the seconds until it sent its login page."""
     with tempfile.TemporaryDirectory(prefix="sciannot-bench-") as folder, ThreadPoolExecutor() as pool:
-        product = installation(folder)
+        product = Product(folder)
         product.port = free_port()
         began, browser = time.perf_counter(), Client(f"http://127.0.0.1:{product.port}")
         ready = pool.submit(product.start)

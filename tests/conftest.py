@@ -7,6 +7,8 @@ from hypothesis import settings
 
 # Playwright runs an event loop in the test's thread, which Django mistakes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+# The tests fill every core, and two threads of torch that wait for each other are then slower than one.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,6 +21,11 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the public corpora in ../shared/data are absent")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix():
+    """Each process has a home, and so a database, of its own already."""
 
 
 @pytest.fixture(scope="session")

@@ -40,6 +40,7 @@ class Product:
             "DJANGO_SETTINGS_MODULE",
             "DJANGO_ALLOW_ASYNC_UNSAFE",
             "SCIANNOT_URL",
+            "PYTHONDONTWRITEBYTECODE",  # any installed program may keep its bytecode
         ):
             self.env.pop(name, None)
         # Training starts only when asked for, unless `env` says otherwise.
