@@ -16,9 +16,8 @@ from extraction.formats.reading import read
 from extraction.formats.scievents import write_documents
 from tests.product import Product
 
-SIZES = 20, 10_000
-QUEUED_SHARE = 20
-"""One document in so many is also there without events, to be annotated and predicted."""
+SIZES = {20: 10, 10_000: 50}
+"""Documents in train, and in each of dev, test and the queue, which a model has to read."""
 START_MS = 500
 MODEL_COMMANDS = ("sciannot train", "sciannot predict", "sciannot robustness")
 
@@ -26,11 +25,12 @@ MODEL_COMMANDS = ("sciannot train", "sciannot predict", "sciannot robustness")
 def run(shared: Path, figures: Figures) -> None:
     corpus = Corpus.read(shared, CANCER)
     model = corpus.folder(25)
+    few, many = SIZES
     small, large = (_measure(corpus, model, size) for size in SIZES)
-    figures.section(f"Milliseconds with {SIZES[0]} and with {SIZES[1]:,} documents, the slowest first")
+    figures.section(f"Milliseconds with {few} and with {many:,} documents, the slowest first")
     for name in sorted(large, key=lambda name: -large[name]):
         figures.note(name, f"{1000 * small[name]:,.0f}; {1000 * large[name]:,.0f}")
-    figures.section(f"Commands that need no model, with {SIZES[0]} documents")
+    figures.section(f"Commands that need no model, with {few} documents")
     for name, seconds in small.items():
         if name.startswith("sciannot") and not name.startswith(MODEL_COMMANDS):
             figures.at_most(name, 1000 * seconds, START_MS, "ms")
@@ -39,21 +39,22 @@ def run(shared: Path, figures: Figures) -> None:
 def _measure(corpus: Corpus, model: Path, size: int) -> dict[str, float]:
     watch = Stopwatch()
     with tempfile.TemporaryDirectory(prefix="sciannot-bench-") as name:
-        folder, queued = Path(name), max(size // QUEUED_SHARE, 10)
+        folder, queued = Path(name), SIZES[size]
         texts = [replace(document, events=()) for document in copies(corpus.train, queued, size)]
-        write_documents(copies(corpus.train, size), folder / "labelled.json")
-        write_documents(corpus.dev[:10], folder / "dev.json")
+        write_documents(copies(corpus.train, size), folder / "train.json")
+        write_documents(corpus.dev[:queued], folder / "dev.json")
+        write_documents(corpus.test[:queued], folder / "test.json")
         (folder / "ontology.json").write_text(json.dumps(corpus.schema.to_ontology()))
         lines = (json.dumps({"id": text.doc_id, "abstract": text.text}) + "\n" for text in texts)
         (folder / "texts.jsonl").write_text("".join(lines))
-        _python(watch, folder, model, texts[:100])
+        _python(watch, folder, model, texts)
         Tour(Product(name), watch, model, corpus.train, queued).go()
     return watch.seconds
 
 
 def _python(watch: Stopwatch, folder: Path, model: Path, texts: list[Document]) -> None:
-    documents = watch.once("Python: read", lambda: read([folder / "labelled.json"]).documents())
+    documents = watch.once("Python: read", lambda: read([folder / "train.json"]).documents())
     events = [document.events for document in documents]
     watch.once("Python: score", lambda: score(events, events))
     loaded = watch.once("Python: load_model", lambda: extraction.load_model(model))
-    watch.once("Python: predict, up to 100", lambda: loaded.predict([text.text for text in texts]))
+    watch.once("Python: predict", lambda: loaded.predict([text.text for text in texts]))

@@ -64,7 +64,7 @@ class Stopwatch:
 
 
 class Tour:
-    """The product's folder holds labelled.json, dev.json, ontology.json and `queued` texts in texts.jsonl."""
+    """The product's folder holds the three splits, ontology.json, and `queued` texts in texts.jsonl."""
 
     def __init__(
         self, product: Product, watch: Stopwatch, model: Path, originals: list[Document], queued: int
@@ -113,10 +113,11 @@ class Tour:
         return self.people["director"].call("GET", (API + route).format(**self.parts))
 
     def _done(self, answer: Any) -> Any:
+        began = time.perf_counter()
         for each in answer if isinstance(answer, list) else [answer or {}]:
             job = each.get("job") or each
             while job.get("state") in ("queued", "running"):
-                time.sleep(0.02)
+                time.sleep(max(0.02, (time.perf_counter() - began) / 30))
                 job = self.read(f"jobs/{job['id']}/")
             assert job.get("state") != "failed", job["error"]
         return answer
@@ -126,18 +127,18 @@ class Tour:
         for line in (
             "--help",
             "convert texts.jsonl -o texts.json",
-            "convert labelled.json -o converted.json",
-            "stats labelled.json",
-            "evaluate labelled.json converted.json",
-            "train labelled.json --minutes 0.2 --dev dev.json --schema ontology.json -o trained",
+            "convert train.json -o converted.json",
+            "stats train.json",
+            "evaluate train.json converted.json",
+            "train train.json --minutes 0.2 --dev dev.json --schema ontology.json -o trained",
             "predict MODEL texts.jsonl -o predicted.json",
             "robustness MODEL dev.json --rows typos --seeds 1",
             "project create cg --schema ontology.json",
             "project list",
             "user add director --project cg --role director",
             "password director",
-            "import cg labelled.json --preview",
-            "import cg labelled.json",
+            "import cg train.json dev.json test.json --preview",
+            "import cg train.json dev.json test.json",
             *(f"export cg {name} --format {name}" for name in ("scievents", "brat", "textee", "csv")),
             "export cg v0 --release v0 --licence cc-by-4.0",
             "backup backup.zip",
