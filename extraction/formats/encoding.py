@@ -43,6 +43,7 @@ def _is_meant(file: File, pattern: str) -> bool:
 def undecodable(file: File) -> LeftOut:
     reason = (
         f"it is not valid {file.encoding_name}; save it as UTF-8, or name its encoding "
-        "(--encoding, or encoding in the preview and the API), such as cp1252 for Excel on Western Windows"
+        "(--encoding of `convert` and `import`, or encoding in the preview and the API), "
+        "such as cp1252 for Excel on Western Windows"
     )
     return LeftOut(file.undecodable_line(), reason, broken=True, file=str(file.name))

@@ -157,7 +157,7 @@ def argument_record(argument: Argument, tokens: Sequence[str]) -> dict[str, Any]
     return record | argument.extra if argument.extra else record
 
 
-def read_json(path: Path) -> Any:
+def _read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
     except OSError as error:
@@ -167,7 +167,7 @@ def read_json(path: Path) -> Any:
 
 
 def read_documents(path: Path) -> list[Document]:
-    records = read_json(path)
+    records = _read_json(path)
     if not isinstance(records, list):
         raise InputError(f"{path}: SciEvents JSON is an array of documents")
     documents = []
@@ -196,7 +196,7 @@ def write_array(documents: Iterable[Document], file: IO[bytes]) -> int:
 
 
 def read_schema(path: Path) -> Schema:
-    ontology = read_json(path)
+    ontology = _read_json(path)
     try:
         return Schema.from_ontology(ontology)
     except InputError as error:

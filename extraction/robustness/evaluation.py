@@ -7,11 +7,11 @@ import numpy as np
 
 from extraction.errors import InputError, Missing
 from extraction.events import Document, Event
-from extraction.events.scores import tuples
+from extraction.events.scores import PAPER_METRICS, tuples
 from extraction.models import Model
 from extraction.noise import transform
 from extraction.robustness.examples import broken
-from extraction.robustness.report import METRICS, ORIGINAL, Cell, Example, Report, Result, Row
+from extraction.robustness.report import ORIGINAL, Cell, Example, Report, Result, Row
 from extraction.robustness.rows import ROWS, SEEDS, titles
 from extraction.robustness.significance import f1, interval, paired_p
 from extraction.robustness.subpopulations import SUBPOPULATIONS, Subpopulations
@@ -84,7 +84,7 @@ class _Trial:
             Cell(
                 {
                     metric: _result(own[:, :, m], counts[0, :, :, m] if number else None)
-                    for m, metric in enumerate(METRICS)
+                    for m, metric in enumerate(PAPER_METRICS)
                 },
                 examples[number],
             )
@@ -120,7 +120,8 @@ def _count(
     def sets(events: Sequence[Event]) -> list[set[object]]:
         found = tuples(events)
         return [
-            {item for item in found[metric] if within is None or item[0][0] in within} for metric in METRICS
+            {item for item in found[metric] if within is None or item[0][0] in within}
+            for metric in PAPER_METRICS
         ]
 
     gold = sets(document.events)

@@ -9,7 +9,6 @@ from extraction.events.excerpts import Piece
 from extraction.events.scores import PAPER_METRICS
 from extraction.formats.tables import Table
 
-METRICS = PAPER_METRICS
 ORIGINAL = "original"
 SIGNIFICANT = 0.05
 
@@ -81,7 +80,7 @@ class Report(Struct):
 
     def metrics(self) -> list[str]:
         """Those for which the documents have anything to find."""
-        return [metric for metric in METRICS if self.rows[0].cells[0].scores[metric].gold]
+        return [metric for metric in PAPER_METRICS if self.rows[0].cells[0].scores[metric].gold]
 
     def table(self, metric: str) -> Table:
         header = [""]

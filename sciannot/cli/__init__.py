@@ -3,6 +3,7 @@
 A module is imported only when its command is asked for, so those that work on files never load Django.
 """
 
+import atexit
 import gc
 import pkgutil
 import sys
@@ -49,6 +50,7 @@ def main() -> None:
     """Annotate, inspect and extract nested events in scientific abstracts."""
     # One document is more objects than the default of 700, at which an export spends a sixth of its time collecting.
     gc.set_threshold(20_000)
+    atexit.register(gc.freeze)  # A last collection among the objects of torch would take a second.
 
 
 def database() -> None:
@@ -56,4 +58,3 @@ def database() -> None:
     from sciannot.server.database import prepare_database
 
     prepare_database()
-    gc.freeze()  # What is loaded stays, so no collection need visit it, not even the last.

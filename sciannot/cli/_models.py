@@ -1,14 +1,10 @@
 """The options and the progress bar that the commands for models share."""
 
-import atexit
-import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
-
-atexit.register(gc.freeze)  # A last collection among the objects of torch would take a second.
 
 PATH = click.Path(path_type=Path)
 

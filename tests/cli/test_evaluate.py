@@ -82,6 +82,8 @@ def test_gold_without_events_is_pointed_out(write):
             [[], [{"event_type": "PRP", "trigger": {"offsets": [99]}}]],
             "record 2 (b): event 1 (PRP): the trigger has offset 99",
         ),
+        ([EVENTS] * 3, "one entry for each of the 2 gold documents, and it has 3"),
+        ([{"doc_id": "b", "events": []}, []], "record 2: it has no `doc_id`, unlike the first"),
         ({"a": []}, "predictions are an array"),
     ],
 )

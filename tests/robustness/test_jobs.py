@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from extraction.robustness.report import METRICS, Cell, Example, Report, Result, Row
+from extraction.events.scores import PAPER_METRICS
+from extraction.robustness.report import Cell, Example, Report, Result, Row
 from sciannot.assist import archives, training, versions
 from sciannot.assist.api import predictions
 from sciannot.assist.loop import follow_annotators
@@ -71,7 +72,7 @@ def test_a_report_quotes_no_document_that_its_reader_labels_blind_or_that_was_pu
     examples = [
         Example(row.doc_id, f"word-{row.pk}", "propose", [], [], []) for row in (shown, blind, purged)
     ]
-    cell = Cell(dict.fromkeys(METRICS, Result(50, 50, 50, 2, [50])), examples)
+    cell = Cell(dict.fromkeys(PAPER_METRICS, Result(50, 50, 50, 2, [50])), examples)
     report = Report(["Version 1"], 1, 1, [Row("original", "Original", [cell])])
     job = team.director.post("models/1/robustness/")
     team.project.jobs.filter(pk=job["id"]).update(state="done", report=msgspec.to_builtins(report))

@@ -7,11 +7,11 @@ from scipy import stats
 
 from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Document, Event, score
+from extraction.events.scores import PAPER_METRICS
 from extraction.formats.scievents import write_documents
 from extraction.models import Analysis, Card, Model
 from extraction.noise import transform
 from extraction.robustness.evaluation import evaluate
-from extraction.robustness.report import METRICS
 from extraction.robustness.significance import f1, paired_p
 from sciannot.cli import main
 from tests.assist.cast import abstracts
@@ -133,7 +133,7 @@ def test_the_command_runs_every_row(tmp_path, tmp_path_factory):
     given = ["robustness", str(trained(tmp_path_factory)), str(tmp_path / "gold.json")]
     found = json.loads(CliRunner().invoke(main, [*given, "--json", "--seeds", "2"]).stdout)
     assert list(found) == KEYS
-    assert all(set(METRICS) <= set(row) for row in found.values())
+    assert all(set(PAPER_METRICS) <= set(row) for row in found.values())
     assert found["original"]["TC"]["f1"] == 100
 
     text = (

@@ -50,11 +50,9 @@ def _editor(
             "slug": project.slug,
             "name": project.name,
             "url": project.get_absolute_url(),
-            "return_threshold": project.return_threshold,
         },
         "user": {
             "id": user.pk,
-            "name": user.username,
             "first_time": not project.work.filter(user=user).exists(),
         },
         "login_url": reverse("login"),
@@ -68,7 +66,6 @@ def _schema(project: Project) -> dict[str, Any]:
     details = schema.details
     return {
         "version": project.schema.number,
-        "needs_argument": details.needs_argument,
         "environments": list(dict.fromkeys(details.environments.values())),
         "nugget_types": [
             {"code": code, "name": details.nugget_names.get(code, code)} for code in schema.nugget_types
