@@ -14,12 +14,11 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import IO, Annotated, Any, TypeVar, get_type_hints
+from typing import IO, Any, TypeVar, get_type_hints
 
 import msgspec
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpResponse, HttpResponseBase, QueryDict
-from msgspec import Meta
 from rest_framework import exceptions, parsers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -31,10 +30,6 @@ from sciannot.errors import OUTAGE, Stale, is_outage
 
 logger = logging.getLogger(__name__)
 
-Id = Annotated[int, Meta(ge=0, le=2**31 - 1)]
-Percent = Annotated[int, Meta(ge=0, le=100)]
-Line = Annotated[str, Meta(max_length=200)]
-Text = Annotated[str, Meta(max_length=5000)]
 
 Access = Callable[[User, dict[str, Any]], Any]
 """Takes its keys out of the URL's parts and returns the object that they name, if the user may have it."""

@@ -16,7 +16,7 @@ from extraction.exceeds.settings import PRESETS
 from extraction.formats.scievents import document_from_record
 from extraction.gcn import settings as detector
 from sciannot.accounts.models import User
-from sciannot.api import Id, read_fields
+from sciannot.api import read_fields
 from sciannot.assist import api, checking, control, results
 from sciannot.assist.loop import next_run_at
 from sciannot.assist.material import gather, usable
@@ -24,6 +24,7 @@ from sciannot.assist.models import active_version, preferences_of
 from sciannot.assist.versions import latest_to_build_on, minutes_needed, under_way, usual_settings
 from sciannot.charts import training_charts
 from sciannot.corpus.models import Revision
+from sciannot.fields import Id
 from sciannot.jobs.models import Job
 from sciannot.projects.access import access_project, project_page
 from sciannot.projects.models import DIRECTOR, Project

@@ -23,12 +23,9 @@ def command(slug: str, folder: Path, format_: str, release: str | None, licence:
     if release:
         _write_release(slug, folder, release, licence)
         return
-    from sciannot.jobs.running import run_inline
-    from sciannot.projects.access import project_named
+    from sciannot.datasets.tasks import run_here
 
-    report = run_inline(
-        "export", project_named(slug), {"format": format_, "folder": str(folder.absolute())}
-    ).report
+    report = run_here("export", slug, {"format": format_, "folder": str(folder.absolute())}).report
     for state, count in report["left_out"].items():
         click.echo(f"Left out {count:,} that are not accepted: {state.lower()}")
     for what, count in report["lost"].items():
@@ -40,12 +37,12 @@ def command(slug: str, folder: Path, format_: str, release: str | None, licence:
 def _write_release(slug: str, folder: Path, name: str, licence: str | None) -> None:
     from django.core.files.storage import default_storage
 
-    from sciannot.jobs.running import run_inline
+    from sciannot.datasets.tasks import run_here
     from sciannot.projects.access import project_named
 
     project = project_named(slug)
     if licence:
-        run_inline("release", project, {"name": name, "licence": licence})
+        run_here("release", slug, {"name": name, "licence": licence})
     if not (release := project.releases.filter(name=name).first()):
         raise click.ClickException(f"There is no release {name}. To make it, also give --licence.")
     with default_storage.open(release.archive) as file, zipfile.ZipFile(file) as archive:

@@ -44,15 +44,14 @@ def command(
     if bool(paths) == hub:
         raise click.UsageError("Name the files to import, or give --hub.")
     database()
-    from sciannot.jobs.running import run_inline
-    from sciannot.projects.access import project_named
+    from sciannot.datasets.tasks import run_here
 
     choices = asdict(options) | {
         "arrival": "training" if hub else arrival or "auto",
         "take_schema": take_schema,
     }
     given: dict[str, Any] = {"hub": True} if hub else {"paths": [str(path.absolute()) for path in paths]}
-    job = run_inline("preview" if preview else "import", project_named(slug), given | {"choices": choices})
+    job = run_here("preview" if preview else "import", slug, given | {"choices": choices})
     _print(job.report, preview)
     if job.report["notes"]:
         click.echo(f"Every such record is listed on the page {job.get_absolute_url()}")

@@ -10,13 +10,13 @@ from django.core.files.storage import default_storage
 from msgspec import Struct
 
 from extraction.errors import InputError
-from sciannot.api import Line, Text
 from sciannot.corpus.models import Document
 from sciannot.datasets.card import Card
 from sciannot.datasets.exporting import Export, ExportReport, into_archive
 from sciannot.datasets.importing import Progress
 from sciannot.datasets.models import Release
 from sciannot.datasets.storage import save_file
+from sciannot.fields import Line, Text
 from sciannot.jobs.models import Job
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project

@@ -13,13 +13,13 @@ from extraction import events as event_model
 from extraction.errors import InputError
 from extraction.events.statistics import FORMS, Label
 from sciannot.accounts.models import User
-from sciannot.api import Line, Text
 from sciannot.datasets.contexts import Context, in_context, indexed_documents, mention_in_context
 from sciannot.datasets.fulltext import holds, term, terms, with_terms
 from sciannot.datasets.index import FORMS_SHIFT, LENGTH_MASK, labels_by_id
 from sciannot.datasets.models import Entry
 from sciannot.datasets.selection import ANY_STATE, Filters, Mentions, Numbers, by_label, columns, entries
 from sciannot.datasets.words import piece, spaced
+from sciannot.fields import Line, Text
 from sciannot.projects.models import Project
 from sciannot.workflow.visibility import blind_documents
 

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from extraction.errors import InputError
 from extraction.events.statistics import Label
-from sciannot.api import Line
 from sciannot.corpus.models import Document
 from sciannot.datasets.bulk import batches
 from sciannot.datasets.index import KIND, LABEL_SHIFT
 from sciannot.datasets.models import Entry
+from sciannot.fields import Line
 from sciannot.projects.models import Project
 
 ANY_STATE = "any"

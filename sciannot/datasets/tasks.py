@@ -18,9 +18,15 @@ from sciannot.datasets.storage import discard_old_files, discard_upload, save_fi
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import held
 from sciannot.jobs.registry import chore, job_kind
-from sciannot.jobs.running import Run
+from sciannot.jobs.running import Run, run_inline
+from sciannot.projects.access import project_named
 
 chore(seconds=3600)(discard_old_files)
+
+
+def run_here(kind: str, slug: str, args: dict[str, Any]) -> Job:
+    """For commands, which thus load no other app's tasks."""
+    return run_inline(kind, project_named(slug), args)
 
 
 def _files(run: Run) -> tuple[str, list[File] | list[Path]]:

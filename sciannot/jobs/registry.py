@@ -73,7 +73,16 @@ def job_kind(
     return register
 
 
+def load_tasks() -> None:
+    """Not done when Django starts, since it would double the time that a short command takes."""
+    from django.utils.module_loading import autodiscover_modules
+
+    autodiscover_modules("tasks")
+
+
 def kind_named(name: str) -> Kind:
+    if name not in _kinds:
+        load_tasks()
     return _kinds[name]
 
 

@@ -19,7 +19,7 @@ from sciannot.jobs.broker import prune_embedded_broker
 from sciannot.jobs.calls import AT_ONCE, answer
 from sciannot.jobs.models import HEARTBEAT, SILENCE, Worker, live_workers
 from sciannot.jobs.pulse import Sweeper, repeat, surviving
-from sciannot.jobs.registry import LANES, chore, chores
+from sciannot.jobs.registry import LANES, chore, chores, load_tasks
 from sciannot.jobs.running import drain, stopping
 
 # People wait for the model worker's answers; a job can start a little later.
@@ -48,6 +48,7 @@ def runs_here(queue: str) -> bool:
 
 
 def run_worker(queue: str) -> None:
+    load_tasks()
     name = f"{queue}-{os.getpid()}@{socket.gethostname()}"
     lanes = [lane for lane in LANES if LANES[lane].queue == queue]
     embedded.Transport.polling_interval = POLL_SECONDS[queue]

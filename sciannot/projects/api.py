@@ -12,7 +12,8 @@ from extraction.errors import InputError
 from extraction.events import SCIEVENTS, Schema
 from sciannot.accounts.links import public_link
 from sciannot.accounts.models import User
-from sciannot.api import Line, Percent, endpoint, given
+from sciannot.api import endpoint, given
+from sciannot.fields import Line, Percent
 from sciannot.paging import Page, PageNumber, one_page
 from sciannot.projects import members, setup
 from sciannot.projects.access import in_project, projects_for_user, roles_of

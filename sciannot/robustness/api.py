@@ -7,9 +7,10 @@ from extraction.robustness.chart import chart
 from extraction.robustness.report import Report
 from extraction.robustness.rows import ROWS, SEEDS
 from sciannot.accounts.models import User
-from sciannot.api import Id, Line, endpoint
+from sciannot.api import endpoint
 from sciannot.assist.api.versions import access_version
 from sciannot.assist.models import ModelVersion
+from sciannot.fields import Id, Line
 from sciannot.jobs.api import JobStatus, describe
 from sciannot.robustness.reports import latest_report, start_report
 

@@ -17,7 +17,7 @@ from extraction.events import (
     phrase,
     validate,
 )
-from sciannot.api import Text
+from sciannot.fields import Text
 from sciannot.schemas.models import SchemaVersion
 from sciannot.schemas.versions import renames_since
 from sciannot.workflow.models import Assignment

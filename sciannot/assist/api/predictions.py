@@ -11,9 +11,10 @@ from extraction.events import MAX_TOKENS, Argument, Event
 from extraction.events.document import MAX_CHARACTERS
 from extraction.events.validation import offsets_fault
 from extraction.formats.scievents import ArgumentRecord, EventRecords
-from sciannot.api import Id, endpoint
+from sciannot.api import endpoint
 from sciannot.assist import serving
 from sciannot.assist.models import active_version, suggesting_version
+from sciannot.fields import Id
 from sciannot.jobs.calls import call
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Project

@@ -12,10 +12,11 @@ from rest_framework.request import Request
 
 from extraction.errors import InputError
 from sciannot.accounts.models import User
-from sciannot.api import Line, endpoint
+from sciannot.api import endpoint
 from sciannot.assist import versions
 from sciannot.assist.archives import MOST_BYTES
 from sciannot.assist.models import ModelVersion
+from sciannot.fields import Line
 from sciannot.jobs.api import JobStatus, describe
 from sciannot.projects.access import access_project, in_project
 from sciannot.projects.models import DIRECTOR, Project

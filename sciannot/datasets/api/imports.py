@@ -16,10 +16,11 @@ from extraction.formats.choices import check_options
 from extraction.formats.columns import FIELDS
 from extraction.formats.files import is_hidden
 from sciannot.accounts.models import User
-from sciannot.api import Id, Line, endpoint
+from sciannot.api import endpoint
 from sciannot.datasets.importing import Choices
 from sciannot.datasets.intake import Arrival
 from sciannot.datasets.storage import check_size, store_upload
+from sciannot.fields import Id, Line
 from sciannot.jobs.api import JobStatus, describe
 from sciannot.jobs.queue import start_job
 from sciannot.projects.access import in_project

@@ -10,7 +10,7 @@ from extraction.events.validation import offsets_fault
 from extraction.formats.chart import bar_chart
 from extraction.formats.statistics_tables import statistics_tables
 from sciannot.accounts.models import User
-from sciannot.api import Line, Text, endpoint
+from sciannot.api import endpoint
 from sciannot.corpus.models import Document
 from sciannot.datasets import consistency, search
 from sciannot.datasets.contexts import Context
@@ -18,6 +18,7 @@ from sciannot.datasets.examples import examples_for
 from sciannot.datasets.search import Query
 from sciannot.datasets.selection import Filters
 from sciannot.datasets.statistics import project_statistics
+from sciannot.fields import Line, Text
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.access import own_assignment

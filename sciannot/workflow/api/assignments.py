@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from extraction.events import Nugget, explicit_links
 from sciannot.accounts.models import User
-from sciannot.api import Id, Text, endpoint
+from sciannot.api import endpoint
+from sciannot.fields import Id, Text
 from sciannot.projects.access import in_project, roles_of
 from sciannot.projects.models import Project
 from sciannot.schemas.versions import numbered

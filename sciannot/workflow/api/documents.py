@@ -6,8 +6,9 @@ from django.db.models import Q
 from msgspec import Meta, Struct
 
 from sciannot.accounts.models import User
-from sciannot.api import Id, Line, Text, endpoint
+from sciannot.api import endpoint
 from sciannot.corpus.models import Document, count_documents
+from sciannot.fields import Id, Line, Text
 from sciannot.paging import Page, PageNumber, rows_on_page
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Project

@@ -10,8 +10,9 @@ from msgspec import Struct
 from extraction.events import diff, explicit_links
 from extraction.formats.scievents import event_records
 from sciannot.accounts.models import User
-from sciannot.api import Id, endpoint
+from sciannot.api import endpoint
 from sciannot.corpus.models import Document, Revision
+from sciannot.fields import Id
 from sciannot.projects.access import access_project
 from sciannot.projects.models import DIRECTOR, AuditEntry, Project
 from sciannot.workflow import adjudication, documents

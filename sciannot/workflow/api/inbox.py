@@ -6,7 +6,8 @@ from django.db.models import OuterRef, Subquery
 from msgspec import Struct
 
 from sciannot.accounts.models import User
-from sciannot.api import Line, Text, endpoint
+from sciannot.api import endpoint
+from sciannot.fields import Line, Text
 from sciannot.paging import Page, PageNumber, one_page
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Project

@@ -11,7 +11,8 @@ from django.utils.http import content_disposition_header
 from msgspec import Struct, convert
 
 from sciannot.accounts.models import User
-from sciannot.api import Id, endpoint
+from sciannot.api import endpoint
+from sciannot.fields import Id
 from sciannot.projects.access import in_project, roles_of
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow import pay

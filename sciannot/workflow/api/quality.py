@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from extraction.errors import InputError
 from extraction.events.diff import Kind
-from sciannot.api import Id, Line, endpoint
+from sciannot.api import endpoint
+from sciannot.fields import Id, Line
 from sciannot.paging import Page, PageNumber, one_page
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Project

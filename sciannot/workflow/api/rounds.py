@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
 
 from sciannot.accounts.models import User
-from sciannot.api import Id, endpoint
+from sciannot.api import endpoint
+from sciannot.fields import Id
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow import agreement, pilots

@@ -12,7 +12,8 @@ from extraction.errors import InputError
 from extraction.events import Schema
 from extraction.events.renames import Renames
 from sciannot.accounts.models import User
-from sciannot.api import Id, Text, endpoint
+from sciannot.api import endpoint
+from sciannot.fields import Id, Text
 from sciannot.jobs.api import JobStatus, describe
 from sciannot.jobs.queue import start_job
 from sciannot.projects.access import in_project

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from extraction.events import Conflict, Event, Nugget
 from extraction.formats.scievents import ArgumentRecord, EventRecords, argument_record
-from sciannot.api import Id, Line, Text
+from sciannot.fields import Id, Line, Text
 from sciannot.workflow.drafts import Comment, Dispute, Draft, Parked
 
 Record = dict[str, Any]

@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from sciannot.accounts.models import User
-from sciannot.api import Percent, Text, endpoint, given
+from sciannot.api import endpoint, given
+from sciannot.fields import Percent, Text
 from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Member, Project, Role
 from sciannot.workflow import qualification, team
