@@ -11,6 +11,10 @@ _Row = TypeVar("_Row")
 _Model = TypeVar("_Model", bound=Model)
 
 
+class Paging(Struct):
+    page: PageNumber = 1
+
+
 class Page(Struct, Generic[_Row]):
     """Up to 50 of `count` results."""
 

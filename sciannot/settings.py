@@ -99,6 +99,8 @@ if _database_url := os.environ.get("DATABASE_URL"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BACKUPS_KEPT = int(os.environ.get("SCIANNOT_BACKUPS") or 7)
+if BACKUPS_KEPT < 0:
+    raise ValueError(f"SCIANNOT_BACKUPS cannot be {BACKUPS_KEPT}")
 
 MEDIA_ROOT = HOME / "files"
 if _bucket := os.environ.get("SCIANNOT_S3_BUCKET"):

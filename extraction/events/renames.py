@@ -45,10 +45,17 @@ class Renames(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
         """The events under their new names: equal to `events` if none is touched."""
         if not (self.event_types or self.roles or self.nugget_types):
             return tuple(events)
-        if all(self._event(event) == event for event in events):
+        fillers = {*self.nugget_types, *(LINK_PREFIX + code for code in self.event_types)}
+
+        def carried(event: Event) -> Event:
+            named = event.type in self.event_types or event.type in self.roles
+            touched = named or any(argument.nugget_type in fillers for argument in event.arguments)
+            return self._event(event) if touched else event
+
+        if all(carried(event) == event for event in events):
             return tuple(events)
         # After a merge, offsets and type may no longer tell which event a link means.
-        return tuple(self._event(event) for event in explicit_links(events))
+        return tuple(map(carried, explicit_links(events)))
 
     def _event(self, event: Event) -> Event:
         arguments: list[Argument] = []

@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -50,7 +49,7 @@ def read_predictions(path: Path, gold: Sequence[Document]) -> list[tuple[Event, 
 
 def _records(path: Path) -> Iterator[Any]:
     """One at a time, since parsed JSON takes far more memory than its events."""
-    file = File(PurePosixPath(path.name), 0, partial(path.open, "rb"))
+    file = File(PurePosixPath(path.name), 0, lambda: path.open("rb"))
     try:
         if not file.head.lstrip().startswith("["):
             raise InputError(_SHAPE)

@@ -26,7 +26,7 @@ def first_account_link() -> str | None:
 def reset_link(user: User) -> str:
     """The path at which to set `user`'s password. Earlier links stop working."""
     revoke_links(user)
-    return reverse("reset_password", args=[_issue(user)])
+    return f"/reset/{_issue(user)}/"  # `reverse` would have a command load every view
 
 
 def public_link(request: HttpRequest, path: str) -> str:

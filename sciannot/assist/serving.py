@@ -44,7 +44,6 @@ def keep_warm() -> None:
 
 @callable_remotely
 def predict_text(version_id: int, text: str, threshold: float | None) -> dict[str, Any]:
-    # The model first, since splitting sentences hides torch for a moment.
     model = warm(ModelVersion.objects.get(pk=version_id))
     document = events.Document.from_text("1", text)
     if not document.tokens:

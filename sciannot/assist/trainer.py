@@ -19,7 +19,8 @@ from extraction import models
 from extraction.assistance.display import Thresholds, cases_of, effort, least_effort
 from extraction.assistance.doubts import Doubt, doubts
 from extraction.errors import InputError
-from extraction.events import Document, Event, Schema, score
+from extraction.events import Document, Event, Schema
+from extraction.events.scores import f1_by_metric
 from extraction.formats.replacing import replacing
 from sciannot.server.lifeline import end_with_parent
 
@@ -113,8 +114,7 @@ class Reporter:
 
 
 def f1(documents: Sequence[Document], predicted: Sequence[Sequence[Event]]) -> dict[str, float]:
-    scores = score([document.events for document in documents], predicted)
-    return {metric: round(found.f1, 2) for metric, found in scores.items()} if documents else {}
+    return f1_by_metric([document.events for document in documents], predicted) if documents else {}
 
 
 def carry_out(plan: Plan, reporter: Reporter) -> Outcome:

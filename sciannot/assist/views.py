@@ -17,7 +17,8 @@ from extraction.formats.scievents import document_from_record
 from extraction.gcn import settings as detector
 from sciannot.accounts.models import User
 from sciannot.api import read_fields
-from sciannot.assist import api, checking, control, results
+from sciannot.assist import checking, control, results
+from sciannot.assist.api.predictions import Pasted, predict
 from sciannot.assist.loop import next_run_at
 from sciannot.assist.material import gather, usable
 from sciannot.assist.models import active_version, preferences_of
@@ -25,6 +26,7 @@ from sciannot.assist.versions import latest_to_build_on, minutes_needed, under_w
 from sciannot.charts import training_charts
 from sciannot.corpus.models import Revision
 from sciannot.fields import Id
+from sciannot.jobs.calls import Unavailable
 from sciannot.jobs.models import Job
 from sciannot.projects.access import access_project, project_page
 from sciannot.projects.models import DIRECTOR, Project
@@ -133,9 +135,9 @@ def try_it(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         try:
             document = document_from_record(
-                api.predict(project, read_fields({"text": text or " "}, api.Pasted)).document
+                predict(project, read_fields({"text": text or " "}, Pasted)).document
             )
-        except (InputError, api.NoAnswer) as error:
+        except (InputError, Unavailable) as error:
             context["error"] = str(error)
         else:
             context["events"] = [_card(document, event) for event in document.events]

@@ -1,5 +1,4 @@
 from pathlib import Path
-from zipfile import is_zipfile
 
 import click
 
@@ -10,7 +9,7 @@ from sciannot.cli import database
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def command(file: Path) -> None:
     """Copy the database, the files and the models into FILE, a zip. SciAnnot may be running."""
-    if file.exists() and not (file.is_file() and (is_zipfile(file) or not file.stat().st_size)):
+    if file.exists() and not file.is_file():
         raise click.ClickException(f"{file} exists and is no backup, so it is left alone.")
     database()
     from django.conf import settings

@@ -1,30 +1,15 @@
-import time
+"""Writing many rows quickly."""
+
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
 from django.db.models import Model
 
-_Item = TypeVar("_Item")
+from sciannot.pacing import batches
+
 _MOST_VALUES = 999
-
-
-def batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
-
-
-def paced(transactions: Iterable[_Item]) -> Iterator[_Item]:
-    """Pause now and then. SQLite keeps no queue for its lock: a waiting save only tries again every 0.1 s."""
-    rested = time.monotonic()
-    for each in transactions:
-        if connection.vendor == "sqlite" and time.monotonic() - rested > 0.3:
-            time.sleep(0.11)
-            rested = time.monotonic()
-        yield each
 
 
 @contextmanager

@@ -17,8 +17,8 @@ from extraction.errors import InputError
 from extraction.formats.dataset import Create, write_dataset
 from extraction.formats.records import PREDICTED_KEY
 from sciannot.corpus.models import Document, Revision
-from sciannot.datasets.bulk import batches
 from sciannot.datasets.importing import Progress
+from sciannot.pacing import batches
 from sciannot.projects.models import Project
 
 State = Document.State

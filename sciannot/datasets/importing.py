@@ -11,10 +11,11 @@ from extraction.formats.reading import Options, Reading, Record
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Revision, Source
 from sciannot.datasets import staging
-from sciannot.datasets.bulk import batches, paced, room_for_a_batch
+from sciannot.datasets.bulk import room_for_a_batch
 from sciannot.datasets.intake import RULES, Admitted, Arrival, Intake, Outcome
 from sciannot.datasets.notes import Group, Notes
 from sciannot.datasets.spool import Spool, SpooledRecords
+from sciannot.pacing import batches, paced
 from sciannot.projects.access import require
 from sciannot.projects.changes import audit, changing, refuse_if_archived
 from sciannot.projects.models import DIRECTOR, Project

@@ -1,5 +1,6 @@
 """Keeping the index of mentions and full text true."""
 
+import json
 from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from extraction.events.forms import mentions
 from sciannot.corpus.models import Document
 from sciannot.datasets.models import Entry, FullText, Label
 from sciannot.datasets.words import piece, spaced
+from sciannot.pacing import batches
 from sciannot.projects.models import Project
 from sciannot.schemas.models import SchemaVersion
 from sciannot.schemas.versions import renames_since
@@ -44,8 +46,7 @@ class Indexer:
     def __init__(self, project: Project, version: SchemaVersion) -> None:
         self._project, self._version = project, version
         self._met: dict[statistics.Label, int] = {}
-        known = Label.objects.filter(project=project, schema=version).values_list("names", "pk")
-        self._ids: dict[statistics.Label, int] = {tuple(names): pk for names, pk in known}
+        self._ids: dict[statistics.Label, int] = {}
 
     def draft(self, document: event_model.Document) -> Line:
         met, nuggets = self._met, mentions(document.events)
@@ -65,15 +66,22 @@ class Indexer:
         )
 
     def lines(self, drafts: Sequence[Line]) -> list[Line]:
-        # Should two processes add the same label, both ids simply mean it.
-        new = [label for label in self._met if label not in self._ids]
-        rows = [Label(project=self._project, schema=self._version, names=names) for names in new]
-        self._ids.update(zip(new, (row.pk for row in Label.objects.bulk_create(rows)), strict=True))
+        for new in batches([label for label in self._met if label not in self._ids], 500):
+            self._look_up(new)
         ids = np.array([self._ids[label] for label in self._met], KIND)
         kinds = np.frombuffer(b"".join(draft.kinds for draft in drafts), KIND)
         labels, rest = np.divmod(kinds, 1 << LABEL_SHIFT)
         stored = BytesIO((ids[labels] << LABEL_SHIFT | rest).astype(KIND).tobytes())
         return [draft._replace(kinds=stored.read(len(draft.kinds))) for draft in drafts]
+
+    def _look_up(self, labels: list[statistics.Label]) -> None:
+        """Find their ids, or add them. Should two processes add the same label, both ids simply mean it."""
+        wanted = {json.dumps(label): label for label in labels}
+        own = {"project": self._project, "schema": self._version}
+        known = dict(Label.objects.filter(**own, names__in=wanted).values_list("names", "pk"))
+        rows = Label.objects.bulk_create(Label(**own, names=names) for names in wanted if names not in known)
+        known |= {row.names: row.pk for row in rows}
+        self._ids |= {label: known[names] for names, label in wanted.items()}
 
 
 def full_text(document: event_model.Document) -> str:
@@ -101,7 +109,8 @@ def labels_by_id(project: Project) -> dict[int, statistics.Label]:
     rows = list(Label.objects.filter(project=project).values_list("pk", "schema_id", "names"))
     renames = {version: renames_since(version, project.schema) for version in {row[1] for row in rows}}
     labels = {}
-    for pk, version, (event_type, role, nugget_type) in rows:
+    for pk, version, names in rows:
+        event_type, role, nugget_type = json.loads(names)
         for step in renames[version]:
             [event] = step.events([Event(event_type, (), (Argument(role or "", (), nugget_type),))])
             [argument] = event.arguments

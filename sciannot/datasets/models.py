@@ -11,8 +11,8 @@ class Label(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     schema = models.ForeignKey(SchemaVersion, models.CASCADE, related_name="+")
-    # [event type, role, nugget type]
-    names = models.JSONField()
+    # [event type, role, nugget type] in JSON, as text so that both databases compare it alike and quickly
+    names = models.TextField()
 
 
 class Entry(models.Model):

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from extraction.errors import InputError
 from extraction.events.statistics import Label
 from sciannot.corpus.models import Document
-from sciannot.datasets.bulk import batches
 from sciannot.datasets.index import KIND, LABEL_SHIFT
 from sciannot.datasets.models import Entry
 from sciannot.fields import Line
+from sciannot.pacing import batches
 from sciannot.projects.models import Project
 
 ANY_STATE = "any"

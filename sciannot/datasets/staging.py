@@ -15,10 +15,11 @@ from msgspec.structs import replace
 from extraction.formats.textee import PARENT_KEY
 from sciannot.corpus.models import Document, Revision, Source, Suggestion, pack_content, pack_events
 from sciannot.corpus.splits import draw_splits, give_split
-from sciannot.datasets.bulk import batches, insert, paced
+from sciannot.datasets.bulk import insert
 from sciannot.datasets.index import Indexer, Line, full_text, index_document
 from sciannot.datasets.intake import FINISHED, TRAINING_PREFIX, Admitted, Outcome
 from sciannot.datasets.models import Entry, FullText
+from sciannot.pacing import batches, paced
 from sciannot.projects.changes import changing
 from sciannot.schemas.models import SchemaVersion
 

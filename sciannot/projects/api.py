@@ -14,7 +14,7 @@ from sciannot.accounts.links import public_link
 from sciannot.accounts.models import User
 from sciannot.api import endpoint, given
 from sciannot.fields import Line, Percent
-from sciannot.paging import Page, PageNumber, one_page
+from sciannot.paging import Page, Paging, one_page
 from sciannot.projects import members, setup
 from sciannot.projects.access import in_project, projects_for_user, roles_of
 from sciannot.projects.models import DIRECTOR, ROLES, Project, Role
@@ -160,10 +160,6 @@ def change_guidelines(project: Project, user: User, body: GuidelineSources) -> N
     setup.change_guidelines(project, user, body.brief, body.full)
 
 
-class LogQuery(Struct):
-    page: PageNumber = 1
-
-
 class LogEntry(Struct):
     at: datetime
     actor: str | None
@@ -173,7 +169,7 @@ class LogEntry(Struct):
 
 
 @endpoint("GET", in_project(DIRECTOR))
-def read_log(project: Project, query: LogQuery) -> Page[LogEntry]:
+def read_log(project: Project, query: Paging) -> Page[LogEntry]:
     """Who changed what, newest first. No `actor` means a command or a worker."""
     count, page = one_page(project.audit.order_by("-id"), query.page)
     rows = page.values_list("created_at", "actor__username", "action", "detail", "document_id")

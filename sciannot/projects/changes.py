@@ -52,5 +52,16 @@ def save_settings(project: Project, actor: User | None, row: Model, values: dict
         for name, value in changed.items():
             setattr(row, name, value)
         row.save()
-        audit(project, actor, "changed settings", ", ".join(f"{k} = {v}" for k, v in changed.items()))
+        audit(project, actor, "changed settings", summary(changed))
     return changed
+
+
+def summary(values: dict[str, Any]) -> str:
+    """For the log, such as "inspection rate: 50, shared queue: no"."""
+    return ", ".join(f"{name.replace('_', ' ')}: {_said(value)}" for name, value in values.items())
+
+
+def _said(value: object) -> object:
+    return (
+        "the default" if value is None else ("yes" if value else "no") if isinstance(value, bool) else value
+    )

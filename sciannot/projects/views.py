@@ -11,6 +11,7 @@ from sciannot.accounts.models import User
 from sciannot.accounts.secrets import digest
 from sciannot.api import read_fields
 from sciannot.demo.project import existing_demo
+from sciannot.paging import Paging
 from sciannot.projects import api, members
 from sciannot.projects.access import project_page, projects_for_user, roles_of
 from sciannot.projects.models import DIRECTOR, Project
@@ -81,7 +82,7 @@ def settings(request: HttpRequest, project: Project, user: User) -> HttpResponse
 
 @project_page(DIRECTOR)
 def log(request: HttpRequest, project: Project, user: User) -> HttpResponse:
-    page = api.read_log(project, read_fields(request.GET, api.LogQuery))
+    page = api.read_log(project, read_fields(request.GET, Paging))
     named = project.documents.filter(pk__in=[entry.document for entry in page.results if entry.document])
     names = dict(named.values_list("pk", "doc_id"))
     rows = [(entry, names.get(entry.document or 0)) for entry in page.results]

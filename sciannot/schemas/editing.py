@@ -131,9 +131,24 @@ def describe_change(old: Schema, new: Schema, renames: Renames) -> list[str]:
                     lines.append(
                         f"{code} role {renamed.get(role, role)} takes {', '.join(after) or 'any nugget'}."
                     )
-    if old.details != new.details:
+    if _details_differ(old, new, renames):
         lines.append("Names, environments, templates, keys or the need for an argument change.")
     return list(dict.fromkeys(lines))
+
+
+def _details_differ(old: Schema, new: Schema, renames: Renames) -> bool:
+    """Only among the types that both have."""
+    before, after = old.details, new.details
+    events = [
+        (was, now) for was in old.event_types if (now := renames.event_types.get(was, was)) in new.event_types
+    ]
+    nuggets = [(was, now) for was in old.nugget_types if (now := renames.filler(was)) in new.nugget_types]
+    kept = dict.fromkeys(("names", "environments", "templates", "keys"), events) | {"nugget_names": nuggets}
+    return before.needs_argument != after.needs_argument or any(
+        getattr(before, field).get(was) != getattr(after, field).get(now)
+        for field, codes in kept.items()
+        for was, now in codes
+    )
 
 
 def _names(what: str, old: Iterable[str], new: Iterable[str], renames: dict[str, str]) -> Iterator[str]:

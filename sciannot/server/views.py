@@ -33,7 +33,7 @@ def api_reference(request: HttpRequest) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
-        return JsonResponse({"detail": "Not found."}, status=404)
+        return JsonResponse({"detail": "Not found.", "code": "not_found"}, status=404)
     return defaults.page_not_found(request, exception)
 
 
@@ -46,5 +46,5 @@ def server_error(request: HttpRequest) -> HttpResponse:
         page = render_to_string("server/error.html", {"heading": "SciAnnot is unavailable", "text": text})
         return HttpResponse(page, status=503)
     if request.path.startswith("/api/"):
-        return JsonResponse({"detail": "The server failed. Its log says why."}, status=500)
+        return JsonResponse({"detail": "The server failed. Its log says why.", "code": "error"}, status=500)
     return defaults.server_error(request)

@@ -9,11 +9,11 @@ from django.db.models import Count, QuerySet, Sum
 from msgspec import Struct
 
 from extraction.events.agreement import kappa
+from extraction.events.scores import PAPER_METRICS
 from sciannot.projects.models import Project
-from sciannot.workflow.comparisons import SCORES
 from sciannot.workflow.models import Comparison, Confusion
 
-COUNTS = [f"{name.lower()}_{part}" for name in SCORES for part in ("shared", "total")]
+COUNTS = [f"{name.lower()}_{part}" for name in PAPER_METRICS for part in ("shared", "total")]
 
 _Cells = Counter[tuple[str, str]]
 
@@ -42,7 +42,9 @@ class AgreementReport(Struct):
 
 
 def f1_scores(counts: Mapping[str, int]) -> dict[str, float | None]:
-    totals = {name: (counts[f"{name.lower()}_shared"], counts[f"{name.lower()}_total"]) for name in SCORES}
+    totals = {
+        name: (counts[f"{name.lower()}_shared"], counts[f"{name.lower()}_total"]) for name in PAPER_METRICS
+    }
     return {
         name: round(200 * shared / total, 2) if total else None for name, (shared, total) in totals.items()
     }

@@ -8,10 +8,9 @@ from django.utils import timezone
 
 from extraction.events import Event, diff, score
 from extraction.events.agreement import confusions
+from extraction.events.scores import PAPER_METRICS
 from sciannot.corpus.models import Revision
 from sciannot.workflow.models import Assignment, Comparison, Confusion, Review
-
-SCORES = ("TI", "TC", "AI", "AC", "EC")
 
 
 def week_of(day: date | None = None) -> date:
@@ -42,8 +41,8 @@ def compare(
         round_id=first.round_id,
         purpose=first.purpose,
         week=week_of(),
-        **{f"{name.lower()}_shared": scores[name].correct for name in SCORES},
-        **{f"{name.lower()}_total": scores[name].gold + scores[name].predicted for name in SCORES},
+        **{f"{name.lower()}_shared": scores[name].correct for name in PAPER_METRICS},
+        **{f"{name.lower()}_total": scores[name].gold + scores[name].predicted for name in PAPER_METRICS},
     )
     Confusion.objects.bulk_create(
         Confusion(

@@ -14,6 +14,7 @@ from sciannot.projects.models import DIRECTOR, Member, Project
 from sciannot.workflow.claims import new_assignment, update
 from sciannot.workflow.comparisons import compare, review_against
 from sciannot.workflow.drafts import Draft
+from sciannot.workflow.eligibility import active_members, official_standings
 from sciannot.workflow.models import Assignment, Purpose, Task
 
 PRACTICE = (Purpose.QUALIFICATION, Purpose.COACHING)
@@ -59,6 +60,16 @@ def practice_left(project: Project, member: Member) -> tuple[int, str]:
         return 0, f"You have finished your {purpose} round. A director will now look at your scores."
     reason = f"Your {purpose} round needs more gold documents. A director must add some, or decide now."
     return min(owed, unseen_gold(project, member.user).count()), reason
+
+
+def short_of_gold(project: Project) -> list[str]:
+    """The names of those whose round needs more gold than they have not seen."""
+    waiting = active_members(project).filter(annotator=True).exclude(standing__in=official_standings(project))
+    return [
+        member.user.username
+        for member in waiting.select_related("user").order_by("user__username")
+        if _owed(project, member)[1] > unseen_gold(project, member.user).count()
+    ]
 
 
 def score_on_gold(assignment: Assignment, events: Sequence[Event]) -> None:

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from extraction.errors import InputError
 from sciannot.accounts.models import User
-from sciannot.projects.changes import audit, changing
+from sciannot.projects.changes import audit, changing, summary
 from sciannot.projects.models import DIRECTOR, ROLES, Member, Project
 from sciannot.workflow.access import ROLE_FOR, locked
 from sciannot.workflow.assigning import take_back
@@ -35,8 +35,7 @@ def change_member(
         member.save()
         project.viewer = None
         if changed:
-            summary = ", ".join(f"{name} = {value}" for name, value in changed.items())
-            audit(project, actor, "changed a member", f"{member.user.username}: {summary}")
+            audit(project, actor, "changed a member", f"{member.user.username} ({summary(changed)})")
         work = locked(project, user=user_id, state__in=Assignment.EDITABLE)
         take_back([assignment for assignment in work if _must_end(assignment, member)], actor)
     return member

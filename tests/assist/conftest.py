@@ -13,15 +13,6 @@ from tests.exceeds.conftest import small_encoder  # noqa: F401
 
 
 @pytest.fixture(scope="session")
-def model_folder(tmp_path_factory):
-    """A model with the default encoder that has learnt the regular corpus, for the second tier."""
-    folder = tmp_path_factory.mktemp("regular") / "model"
-    run = models.Run(steps=60, threads=1, settings={"batch": 64})
-    models.train(abstracts(24), abstracts(6, start=24), SCIEVENTS, folder, run)
-    return folder
-
-
-@pytest.fixture(scope="session")
 def small_run(small_encoder):  # noqa: F811
     """A run that learns the regular corpus in a few seconds."""
     torch.manual_seed(0)

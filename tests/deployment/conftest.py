@@ -3,7 +3,9 @@ import zipfile
 
 import pytest
 
-from tests.assist.conftest import model_folder  # noqa: F401
+from extraction import models
+from extraction.events import SCIEVENTS
+from tests.assist.cast import abstracts
 from tests.deployment.services import Bucket, PostgreSQL, Redis
 
 
@@ -26,9 +28,13 @@ def buckets():
 
 
 @pytest.fixture(scope="package")
-def model_zip(model_folder):  # noqa: F811
+def model_zip(tmp_path_factory):
+    """A model with the default encoder that has learnt the regular corpus."""
+    folder = tmp_path_factory.mktemp("regular") / "model"
+    run = models.Run(steps=60, threads=1, settings={"batch": 64})
+    models.train(abstracts(24), abstracts(6, start=24), SCIEVENTS, folder, run)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for path in model_folder.iterdir():
+        for path in folder.iterdir():
             archive.write(path, path.name)
     return content.getvalue()

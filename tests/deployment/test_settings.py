@@ -11,6 +11,7 @@ from tests.deployment.installations import Installation
         ("DATABASE_URL", "postgress://sciannot@127.0.0.1/sciannot", "postgress"),
         ("SCIANNOT_TIME_ZONE", "Europe/Nowhere", "Europe/Nowhere"),
         ("SCIANNOT_BACKUPS", "seven", "seven"),
+        ("SCIANNOT_BACKUPS", "-1", "SCIANNOT_BACKUPS cannot be -1"),
         ("SCIANNOT_LOG_LEVEL", "loud", "loud"),
     ],
 )

@@ -76,7 +76,7 @@ def test_the_log_says_who_changed_what(team):
     assert (entry["actor"], entry["action"], entry["detail"]) == (
         "director",
         "changed settings",
-        "double_share = 20",
+        "double share: 20",
     )
 
 

@@ -85,6 +85,16 @@ def test_a_round_that_runs_out_of_gold_says_so(team):
     assert "needs more gold documents" in team.annotator.get("queue/")["annotate"]["reason"]
 
 
+def test_a_director_is_told_of_a_candidate_who_labelled_the_gold(team):
+    team.configure(inspection_rate=0)
+    (document,) = queue(team, 1)
+    team.annotator.submit(team.annotator.take(), EVENTS)
+    team.director.post("documents/gold/", documents=[document.pk])
+    team.configure(qualification_required=True, qualification_size=1)
+    overview = team.director.browser().get(team.project.get_absolute_url())
+    assert overview.context["short_of_gold"] == [team.annotator.user.username]
+
+
 def test_gold_mixed_into_official_work_is_unmarked(team):
     team.configure(check_rate=20, inspection_rate=0)
     queue(team, 9, split="dev")

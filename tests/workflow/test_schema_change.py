@@ -230,3 +230,10 @@ def test_a_preview_does_not_quote_the_answer_of_a_document_that_is_being_labelle
     team.director.post("rounds/", people=[team.annotator.user.pk, team.second.user.pk], documents=[again.pk])
     listed = preview(team, rows=without_dataset(rows))["report"]["documents"]
     assert [(row["doc_id"], len(row["problems"])) for row in listed] == [("done", 1), ("again", 0)]
+
+
+def test_a_plain_rename_is_described_as_nothing_more(team, rows):
+    row(rows["event_types"], "PUR")["code"] = "AIM"
+    assert preview(team, rows=rows)["report"]["changes"] == ["The event type PUR is renamed to AIM."]
+    row(rows["event_types"], "PUR")["name"] = "Aim"
+    assert "Names, environments" in preview(team, rows=rows)["report"]["changes"][1]

@@ -19,10 +19,12 @@ from sciannot.datasets.search import Query
 from sciannot.datasets.selection import Filters
 from sciannot.datasets.statistics import project_statistics
 from sciannot.fields import Line, Text
+from sciannot.pacing import batches, paced
 from sciannot.projects.access import in_project
+from sciannot.projects.changes import changing
 from sciannot.projects.models import DIRECTOR, Project
+from sciannot.workflow.acceptance import reopen_document
 from sciannot.workflow.access import own_assignment
-from sciannot.workflow.documents import reopen
 from sciannot.workflow.models import Assignment
 
 MOST_REOPENED = 1000
@@ -101,8 +103,14 @@ def reopen_found(project: Project, user: User, body: Reopening) -> Reopened:
         raise InputError("Only gold was found, whose answers annotators must not see. Correct it yourself.")
     if len(documents) > MOST_REOPENED:
         raise InputError(f"That is {len(documents):,} documents; the limit at one time is {MOST_REOPENED:,}.")
-    reopen(project, user, documents, body.note)
-    return Reopened(len(documents), len(found) - len(documents))
+    reopened = 0
+    for batch in paced(batches(sorted(documents))):
+        with changing(project, user, DIRECTOR):
+            still = project.documents.filter(pk__in=batch, state=Document.State.ACCEPTED, gold=False)
+            for document in still:
+                reopen_document(document, user, body.note)
+                reopened += 1
+    return Reopened(reopened, len(found) - len(documents))
 
 
 @endpoint("GET", own_assignment)

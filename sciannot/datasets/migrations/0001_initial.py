@@ -69,7 +69,7 @@ class Migration(migrations.Migration):
             name='Label',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('names', models.JSONField()),
+                ('names', models.TextField()),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='projects.project')),
                 ('schema', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='schemas.schemaversion')),
             ],

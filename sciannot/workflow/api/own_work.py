@@ -7,16 +7,12 @@ from msgspec import Struct
 
 from sciannot.accounts.models import User
 from sciannot.api import endpoint
-from sciannot.paging import Page, PageNumber, one_page
+from sciannot.paging import Page, Paging, one_page
 from sciannot.projects.access import in_project, roles_of
 from sciannot.projects.models import Project
 from sciannot.workflow.access import ROLE_FOR
 from sciannot.workflow.models import Case, Purpose, Review
 from sciannot.workflow.qualification import PRACTICE
-
-
-class Paging(Struct):
-    page: PageNumber = 1
 
 
 class OwnAssignment(Struct):

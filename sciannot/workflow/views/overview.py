@@ -9,14 +9,16 @@ from sciannot.accounts.models import User
 from sciannot.api import read_fields
 from sciannot.assist.loop import next_run_at
 from sciannot.corpus.models import Document
+from sciannot.paging import Paging
 from sciannot.projects.access import PRESENT, project_page, roles_of
 from sciannot.projects.models import DIRECTOR, Member, Project
 from sciannot.workflow.api.assignments import read_queue
-from sciannot.workflow.api.own_work import Paging, list_own
+from sciannot.workflow.api.own_work import list_own
 from sciannot.workflow.api.team import list_candidates
 from sciannot.workflow.eligibility import gets_official_work, official_standings, stranded
 from sciannot.workflow.models import Case
 from sciannot.workflow.progress import Progress, progress
+from sciannot.workflow.qualification import short_of_gold
 
 ANSWERS = 5
 
@@ -46,9 +48,7 @@ def _for_director(project: Project) -> dict[str, Any]:
         ],
         "stranded": len(stranded(project)),
         "undecided": [candidate.name for candidate in candidates if candidate.done >= candidate.of],
-        "lacks_gold": any(
-            c.standing == Member.Standing.CANDIDATE and figures.gold < c.of for c in candidates
-        ),
+        "short_of_gold": short_of_gold(project),
     }
     if not (project.archived or project.releases.exists()):
         context |= {"done": _steps_done(project, figures), "next_run_at": next_run_at(project)}
