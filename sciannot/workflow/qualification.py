@@ -1,5 +1,6 @@
 """Candidates label gold documents, and directors decide who qualifies."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -24,23 +25,32 @@ ON_GOLD = (*PRACTICE, Purpose.CHECK)
 def unseen_gold(project: Project, user: User) -> QuerySet[Document]:
     """Gold documents that this person has never worked on, in the same order for everyone."""
     seen = Assignment.objects.filter(document=OuterRef("pk"), user=user)
-    gold = project.documents.filter(state=Document.State.ACCEPTED, gold__in=[True])
-    return gold.filter(~Exists(seen)).order_by("id")
+    return _gold(project).filter(~Exists(seen)).order_by("id")
+
+
+def _gold(project: Project) -> QuerySet[Document]:
+    return project.documents.filter(state=Document.State.ACCEPTED, gold__in=[True])
+
+
+def _round(project: Project, member: Member) -> tuple[Purpose, int]:
+    """The round that the member is in, and its size."""
+    if member.standing == Member.Standing.COACHING:
+        return Purpose.COACHING, member.coaching_quota
+    return Purpose.QUALIFICATION, project.qualification_size * (member.standing == Member.Standing.CANDIDATE)
 
 
 def _owed(project: Project, member: Member) -> tuple[Purpose, int]:
-    """The round that the member is in, and how many of its documents they have not been given yet."""
-    if member.standing == Member.Standing.COACHING:
-        purpose, size = Purpose.COACHING, member.coaching_quota
-    else:
-        purpose = Purpose.QUALIFICATION
-        size = project.qualification_size if member.standing == Member.Standing.CANDIDATE else 0
+    """The member's round, and how many of its documents they have not been given yet."""
+    purpose, size = _round(project, member)
     return purpose, max(size - practice_given(project, member, purpose), 0)
 
 
+def _practice(project: Project, *purposes: Purpose) -> QuerySet[Assignment]:
+    return project.assignments.filter(purpose__in=purposes).exclude(state=Assignment.State.TAKEN_BACK)
+
+
 def practice_given(project: Project, member: Member, purpose: Purpose) -> int:
-    given = project.assignments.filter(purpose=purpose, user=member.user_id)
-    return given.exclude(state=Assignment.State.TAKEN_BACK).count()
+    return _practice(project, purpose).filter(user=member.user_id).count()
 
 
 def next_practice(project: Project, user: User) -> Assignment | None:
@@ -65,11 +75,15 @@ def practice_left(project: Project, member: Member) -> tuple[int, str]:
 def short_of_gold(project: Project) -> list[str]:
     """The names of those whose round needs more gold than they have not seen."""
     waiting = active_members(project).filter(annotator=True).exclude(standing__in=official_standings(project))
-    return [
-        member.user.username
-        for member in waiting.select_related("user").order_by("user__username")
-        if _owed(project, member)[1] > unseen_gold(project, member.user).count()
-    ]
+    given = Counter(_practice(project, *PRACTICE).values_list("user", "purpose"))
+    on_gold = Assignment.objects.filter(document__in=_gold(project)).values_list("user", "document")
+    seen, gold = Counter(user for user, _ in on_gold.distinct()), _gold(project).count()
+
+    def is_short(member: Member) -> bool:
+        purpose, size = _round(project, member)
+        return size - given[member.user_id, purpose] > gold - seen[member.user_id]
+
+    return sorted(member.user.username for member in waiting.select_related("user") if is_short(member))
 
 
 def score_on_gold(assignment: Assignment, events: Sequence[Event]) -> None:
