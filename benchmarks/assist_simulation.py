@@ -111,7 +111,6 @@ def _described(schema: Schema, known: Sequence[Document]) -> dict[str, Any]:
 
     plain = {"environment": "", "key": "", "template": ""}
     return {
-        "needs_argument": schema.details.needs_argument,
         "environments": [],
         "nugget_types": [{"code": code, "name": code} for code in schema.nugget_types],
         "event_types": [{"code": c, "name": c, "roles": list(roles(c)), **plain} for c in schema.event_types],

@@ -19,7 +19,8 @@ from tests.product import Product
 SIZES = {20: 10, 10_000: 50}
 """Documents in train, and in each of dev, test and the queue, which a model has to read."""
 START_MS = 500
-MODEL_COMMANDS = ("sciannot train", "sciannot predict", "sciannot robustness")
+LONG_COMMANDS = ("sciannot train", "sciannot predict", "sciannot robustness", "sciannot restore")
+"""Their whole time says nothing of their start: they load a model, or build a database."""
 
 
 def run(shared: Path, figures: Figures) -> None:
@@ -30,9 +31,9 @@ def run(shared: Path, figures: Figures) -> None:
     figures.section(f"Milliseconds with {few} and with {many:,} documents, the slowest first")
     for name in sorted(large, key=lambda name: -large[name]):
         figures.note(name, f"{1000 * small[name]:,.0f}; {1000 * large[name]:,.0f}")
-    figures.section(f"Commands that need no model, with {few} documents")
+    figures.section(f"The other commands, from start to end, with {few} documents")
     for name, seconds in small.items():
-        if name.startswith("sciannot") and not name.startswith(MODEL_COMMANDS):
+        if name.startswith("sciannot") and not name.startswith(LONG_COMMANDS):
             figures.at_most(name, 1000 * seconds, START_MS, "ms")
 
 

@@ -24,11 +24,6 @@ def shared_data():
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings_xdist_suffix():
-    """Each process has a home, and so a database, of its own already."""
-
-
-@pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
     quiet = [
         "--disable-gpu",

@@ -12,12 +12,16 @@ _TOKEN = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}_\p{M}]*|(?=[^\s\p{Cc}\p{Cf}])\
 _INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}]+")
 _LONGEST_SKIP = 40
 
-_NEVER_LAST = r"\p{L}\.\p{L}|al|approx|ca|cf|eg|ie|resp|viz|vs|Co|Dr|Eqs?|Figs?|Inc|Ltd|Mrs?|Ms|Ph\.D|Prof|St"
-_SELDOM_LAST = r"\p{L}|etc|gen|incl|nov|spp?|subsp|var"
+_NEVER_LAST = r"\p{L}\.\p{L}|al|approx|ca|cf|eg|ie|incl|resp|subsp|viz|vs"
+_NEVER_LAST += r"|Co|Dr|Eqs?|Figs?|Inc|Ltd|Mrs?|Ms|Ph\.D|Prof|St"
+_SELDOM_LAST = r"\p{L}|etc|gen|nov|spp?|var"
+_BEFORE_A_CODE = r"eqs?|figs?|[Nn]o|[Rr]efs?|spp?"
 _CLOSING = r"""[\p{Pe}\p{Pf}"']"""
 _SENTENCE_END = regex.compile(
     rf"""\p{{Sentence_Terminal}}
-    (?<! \b(?:{_NEVER_LAST})\. | \.\. | (?:^|[.:]\s)\d\d?\. )  # nor an ellipsis, nor the number of an item
+    (?<! \b(?:{_NEVER_LAST})\. | \.\. )  # nor an ellipsis
+    (?<! (?:^|(?<!\b(?:{_NEVER_LAST}|{_BEFORE_A_CODE}))[.:]\s) \d\d?\. )  # nor the number of an item
+    (?! (?<=\b(?:{_BEFORE_A_CODE})\.) \s+(?:[\d(]|\p{{Lu}}[\p{{Lu}}\d]) )  # as in `sp. PCC 6803`
     (?! (?<=\b(?:{_SELDOM_LAST})\.) \s+\p{{Ll}}+\b )  # as in `E. coli`
     (?: \s++ (?![.,;\p{{Pe}}\p{{Pf}}])
       | {_CLOSING}++ \s++ (?!\p{{Ll}})

@@ -31,6 +31,10 @@ def give_encodings(files: Sequence[File], written: str | None) -> None:
         meant = [file for file in files if _is_meant(file, pattern)]
         if pattern and not meant:
             raise InputError(f"an encoding is named for {pattern}, and there is no such file")
+        if len(meant) > 1 and pattern.strip("./") and not set(pattern) & set("*?"):
+            raise InputError(
+                f"{pattern} may mean {len(meant)} files; rename one, or write *{meant[0].name.name} for all"
+            )
         for file in meant:
             file.given_encoding = encoding
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from io import TextIOWrapper
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -50,10 +51,12 @@ def read_predictions(path: Path, gold: Sequence[Document]) -> list[tuple[Event, 
 def _records(path: Path) -> Iterator[Any]:
     """One at a time, since parsed JSON takes far more memory than its events."""
     file = File(PurePosixPath(path.name), 0, lambda: path.open("rb"))
+    if not path.is_file():  # A pipe can be read only once.
+        file = File.of_bytes(path.name, path.read_bytes())
     try:
         if not file.head.lstrip().startswith("["):
             raise InputError(_SHAPE)
-        with path.open(encoding=file.encoding) as text:
+        with TextIOWrapper(file.open(), file.encoding) as text:
             for _, record in values(text):
                 if not isinstance(record, dict | list):
                     raise InputError(_SHAPE)

@@ -6,6 +6,7 @@ from extraction.formats.tagged import TaggedFormat
 
 _STANDARD_TAGS = "A[1-6BDNUV]|BT|C[1-8ANPTY]|D[ABOP]|E[DPRT]|I[DS]|J[12AFO]|KW|L[1-4ABK]|M[1-3]|N[12V]|OP"
 _STANDARD_TAGS += "|P[BMPY]|R[INP]|S[ENPT]|T[1-3AITY]|U[1-5R]|V[LO]|Y[12]"
+_STANDARD_TAGS += "|CR|F[NUX]|J[9I]|M[AH]|NR|P[AITU]|WE|Z9"  # those of Web of Science
 
 RIS = TaggedFormat(
     "RIS",

@@ -51,10 +51,10 @@ def find_link(secret: str) -> AccessLink | None:
 @transaction.atomic
 def spend_link(link: AccessLink, user: User) -> None:
     """Save `user`, with the password that the link's holder chose. Of two who race, one wins."""
-    deleted, _ = AccessLink.objects.filter(pk=link.pk).delete()
-    if not deleted:
+    links = AccessLink.objects.filter(user=link.user)
+    if link not in links.select_for_update().order_by("pk"):
         raise Http404
-    AccessLink.objects.filter(user=link.user).delete()
+    links.delete()
     if link.user:
         user.save(update_fields=["password"])
     else:

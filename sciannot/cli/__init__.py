@@ -39,8 +39,11 @@ class Commands(click.Group):
             raise click.ClickException(message) from error
         except Exception as error:
             # Only a command that has loaded Django's side can meet a fault of the database.
-            if (errors := sys.modules.get("sciannot.errors")) and errors.is_outage(error):
-                raise click.ClickException(f"{errors.OUTAGE} ({' '.join(str(error).split())})") from error
+            if "django.db" in sys.modules:
+                from sciannot.errors import OUTAGE, is_outage
+
+                if is_outage(error):
+                    raise click.ClickException(f"{OUTAGE} ({' '.join(str(error).split())})") from error
             raise
 
 

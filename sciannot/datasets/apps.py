@@ -1,15 +1,4 @@
-from typing import TYPE_CHECKING
-
 from django.apps import AppConfig
-
-if TYPE_CHECKING:
-    from sciannot.corpus.models import Document
-
-
-def _index(document: "Document") -> None:
-    from sciannot.datasets.index import index_document  # and with it numpy, which most commands do without
-
-    index_document(document)
 
 
 class DatasetsConfig(AppConfig):
@@ -17,5 +6,6 @@ class DatasetsConfig(AppConfig):
 
     def ready(self) -> None:
         from sciannot.corpus.revisions import listeners
+        from sciannot.datasets.index import index_document
 
-        listeners.append(_index)
+        listeners.append(index_document)

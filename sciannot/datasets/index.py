@@ -1,12 +1,11 @@
 """Keeping the index of mentions and full text true."""
 
 import json
+import struct
 from collections.abc import Sequence
-from io import BytesIO
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 from xxhash import xxh3_64_digest
 
 from extraction import events as event_model
@@ -21,7 +20,7 @@ from sciannot.schemas.models import SchemaVersion
 from sciannot.schemas.versions import renames_since
 from sciannot.workflow.visibility import shown_revision
 
-KIND = "<i8"
+KIND = "<q"
 """A mention as one number: the id of its Label, then a byte of forms, then two bytes of length."""
 LABEL_SHIFT, FORMS_SHIFT, LENGTH_MASK = 24, 16, 0xFFFF
 
@@ -35,6 +34,10 @@ class Line(NamedTuple):
     kinds: bytes
     hashes: bytes
     phrases: str
+
+
+def _packed(kinds: list[int]) -> bytes:
+    return struct.pack(f"<{len(kinds)}q", *kinds)
 
 
 class Indexer:
@@ -60,7 +63,7 @@ class Indexer:
             len(document.sentences),
             len(document.tokens),
             statistics.covered_tokens(document.events),
-            np.array(numbers, KIND).tobytes(),
+            _packed(numbers),
             b"".join(map(xxh3_64_digest, map(str.encode, phrases))),
             " \n ".join(["", *phrases, ""]).strip(" "),
         )
@@ -68,11 +71,14 @@ class Indexer:
     def lines(self, drafts: Sequence[Line]) -> list[Line]:
         for new in batches([label for label in self._met if label not in self._ids], 500):
             self._look_up(new)
-        ids = np.array([self._ids[label] for label in self._met], KIND)
-        kinds = np.frombuffer(b"".join(draft.kinds for draft in drafts), KIND)
-        labels, rest = np.divmod(kinds, 1 << LABEL_SHIFT)
-        stored = BytesIO((ids[labels] << LABEL_SHIFT | rest).astype(KIND).tobytes())
-        return [draft._replace(kinds=stored.read(len(draft.kinds))) for draft in drafts]
+        shifts = [(self._ids[label] - place) << LABEL_SHIFT for label, place in self._met.items()]
+
+        def stored(kinds: bytes) -> bytes:
+            return _packed(
+                [kind + shifts[kind >> LABEL_SHIFT] for (kind,) in struct.iter_unpack(KIND, kinds)]
+            )
+
+        return [draft._replace(kinds=stored(draft.kinds)) for draft in drafts]
 
     def _look_up(self, labels: list[statistics.Label]) -> None:
         """Find their ids, or add them. Should two processes add the same label, both ids simply mean it."""

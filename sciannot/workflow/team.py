@@ -26,6 +26,8 @@ def change_member(
             others = active_members(project).filter(director=True).exclude(pk=member.pk)
             if member.director and DIRECTOR not in roles and not others.exists():
                 raise InputError("A project needs a director. Appoint another one first.")
+            if member.director and DIRECTOR not in roles:
+                project.invitations.filter(created_by=user_id).delete()
             fields |= {role: role in roles for role in ROLES}
         changed = {name: value for name, value in fields.items() if getattr(member, name) != value}
         if fields.get("standing") == Member.Standing.COACHING:

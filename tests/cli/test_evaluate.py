@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from click.testing import CliRunner
@@ -91,3 +92,11 @@ def test_predictions_that_do_not_fit_are_refused_with_the_cause(write, gold, pre
     result = evaluate(gold, write("p.json", predictions))
     assert (result.exit_code, result.stdout) == (1, "")
     assert "p.json" in result.stderr and message in result.stderr
+
+
+def test_predictions_may_come_through_a_pipe(gold):
+    out, into = os.pipe()
+    os.write(into, json.dumps([EVENTS, EVENTS]).encode())
+    os.close(into)
+    assert json.loads(evaluate(gold, f"/dev/fd/{out}", "--json").stdout)["TC"]["f1"] == 100
+    os.close(out)

@@ -29,3 +29,12 @@ def test_an_extra_that_is_not_installed(tmp_path, name, module):
 def test_a_bucket_that_does_not_exist(buckets, tmp_path):
     installation = Installation(tmp_path, **buckets.new_bucket() | {"SCIANNOT_S3_BUCKET": "mistyped"})
     assert "The bucket mistyped cannot be read" in installation.refused("project", "create", "acl")
+
+
+def test_a_fault_of_the_database_ends_a_short_command_with_one_line(tmp_path):
+    installation = Installation(tmp_path)
+    installation.cli("project", "create", "acl")
+    installation.shell(
+        "from django.db import connection; connection.cursor().execute('DROP TABLE accounts_user')"
+    )
+    assert "database is not answering" in installation.refused("password", "ada")

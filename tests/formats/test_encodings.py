@@ -82,3 +82,9 @@ def test_xml_is_read_as_it_declares_unless_a_mark_or_the_user_says_otherwise():
     for declared, saved in [("UTF-8", "cp1250"), ("GB18030", "gb18030"), ("unheard-of", "cp1250")]:
         with pytest.raises(InputError, match="name its encoding"):
             papers(xml(text, declared).encode(saved))
+
+
+def test_an_encoding_is_not_given_to_two_files_of_one_name():
+    files = [File.of_bytes("export.txt", "We test Noël.".encode(saved)) for saved in ("cp1252", "utf-8")]
+    with pytest.raises(InputError, match="may mean 2 files"):
+        read(files, Options(encoding="old/export.txt=cp1252")).documents()

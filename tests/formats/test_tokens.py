@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.events.tokens import locate, split_sentences, token_spans
+from extraction.formats.scievents import read_documents
 
 
 @pytest.mark.parametrize(
@@ -16,12 +17,20 @@ from extraction.events.tokens import locate, split_sentences, token_spans
         "We ask “is it red?” of models. |They say “no.” |(2) We stop.",
         "Code is at https://github.com/a/b. |A line\nthat wraps is whole.\n|A space was lost.|It is found.",
         "Three steps: 1. We read. |2. We write... Then we rest.",
+        "It is as in Fig. 2. |We saw 12 vs. 15. |It lies on chromosome no. 12. |We said no. |It held.",
+        "Synechocystis sp. PCC 6803 and Candida spp. (n = 12) grew, incl. Yeast. |So did Bacillus sp. |It died.",
         "we test . |tokens have no case .",
         "我们提出了方法。|“它有效。”|好",
     ],
 )
 def test_where_a_sentence_ends(marked):
     assert split_sentences(marked.replace("|", "")) == [each.strip() for each in marked.split("|")]
+
+
+def test_nearly_every_end_of_phees_sentences_is_found_and_few_others(shared_data):
+    texts = [document.text.strip() for document in read_documents(shared_data / "phee" / "train.json")]
+    found = split_sentences(" ".join(texts))
+    assert len(set(found) & set(texts)) > 0.99 * len(set(texts))
 
 
 @given(st.text(st.sampled_from([*"aAb1.!?。”)( \n", "\u0301"]), max_size=30))

@@ -120,3 +120,11 @@ def test_the_whole_api_is_described(team):
     }
     assert set(described["components"]["schemas"]["Save"]["required"]) == {"version", "events"}
     assert {"200", "204"} <= described["paths"]["/api/projects/{slug}/next/"]["post"]["responses"].keys()
+
+
+def test_a_removed_directors_invitations_do_not_come_back_with_them(team):
+    other = team.person("other", "director")
+    other.post("invitations/", roles=["director"])
+    for roles in (["annotator"], ["director"]):
+        team.director.call("PATCH", f"members/{other.user.pk}/", {"roles": roles})
+    assert team.director.get("invitations/") == []

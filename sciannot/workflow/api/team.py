@@ -13,6 +13,7 @@ from sciannot.projects.access import in_project
 from sciannot.projects.models import DIRECTOR, Member, Project, Role
 from sciannot.workflow import qualification, team
 from sciannot.workflow.agreement import COUNTS, f1_scores, summed
+from sciannot.workflow.eligibility import active_members
 from sciannot.workflow.models import Assignment, Purpose
 
 
@@ -93,7 +94,9 @@ def list_candidates(project: Project) -> list[Candidate]:
     """Every annotator's standing and scores on gold."""
     rounds = summed(project.comparisons.filter(purpose__in=qualification.PRACTICE), "first", "purpose")
     candidates = []
-    for member in project.members.filter(annotator=True).select_related("user").order_by("user__username"):
+    for member in (
+        active_members(project).filter(annotator=True).select_related("user").order_by("user__username")
+    ):
         coached = (member.user_id, Purpose.COACHING) in rounds or member.standing == Member.Standing.COACHING
         purpose = Purpose.COACHING if coached else Purpose.QUALIFICATION
         counts = rounds.get((member.user_id, purpose))

@@ -15,7 +15,7 @@ from sciannot.projects.models import DIRECTOR, Member, Project
 from sciannot.workflow.api.assignments import read_queue
 from sciannot.workflow.api.own_work import list_own
 from sciannot.workflow.api.team import list_candidates
-from sciannot.workflow.eligibility import gets_official_work, official_standings, stranded
+from sciannot.workflow.eligibility import active_members, gets_official_work, official_standings, stranded
 from sciannot.workflow.models import Case
 from sciannot.workflow.progress import Progress, progress
 from sciannot.workflow.qualification import short_of_gold
@@ -59,7 +59,7 @@ def _steps_done(project: Project, figures: Progress) -> dict[str, bool]:
     return {
         "imported": figures.total > 0,
         "begun": project.work.exists() or project.schema.number > 1,
-        "staffed": project.members.filter(PRESENT).count() > 1 or not project.inspection_rate,
+        "staffed": active_members(project).filter(PRESENT).count() > 1 or not project.inspection_rate,
         "accepted": figures.total > 0 and not figures.remaining,
         "trained": project.model_versions.filter(active=True).exists(),
     }
