@@ -4,6 +4,7 @@ from django.conf import settings
 
 from sciannot.accounts.links import reset_link
 from sciannot.accounts.models import User
+from sciannot.server.home import address_file
 
 
 def account_named(name: str) -> User | None:
@@ -11,4 +12,6 @@ def account_named(name: str) -> User | None:
 
 
 def password_address(user: User) -> str:
-    return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_link(user)
+    served = address_file(settings.HOME)
+    last = served.read_text() if served.exists() else ""
+    return (settings.PUBLIC_URL or last or "http://127.0.0.1:8000") + reset_link(user)

@@ -26,8 +26,8 @@ def command(slug: str, folder: Path, format_: str, release: str | None, licence:
     from sciannot.datasets.tasks import run_here
 
     report = run_here("export", slug, {"format": format_, "folder": str(folder.absolute())}).report
-    for state, count in report["left_out"].items():
-        click.echo(f"Left out {count:,} that are not accepted: {state.lower()}")
+    if left_out := [f"{count:,} {state.lower()}" for state, count in report["left_out"].items()]:
+        click.echo(f"Left out, since they are not accepted: {', '.join(left_out)}.")
     for what, count in report["lost"].items():
         click.echo(f"Not expressed: {what}: {count:,}")
     splits = ", ".join(f"{report['splits'][split]:,} {split}" for split in ("train", "dev", "test"))

@@ -27,6 +27,11 @@ def stored_secret_key(home: Path) -> str:
         return path.read_text()
 
 
+def address_file(home: Path) -> Path:
+    """Where the server last answered, for the links that commands print."""
+    return home / "address"
+
+
 def sole_use(home: Path, refusal: str) -> AbstractContextManager[object]:
     """The lock that a server, or a restore, holds on its home."""
     try:

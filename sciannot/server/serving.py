@@ -4,6 +4,7 @@ import ipaddress
 import signal
 import socket
 import threading
+from contextlib import suppress
 
 import click
 import waitress
@@ -14,7 +15,7 @@ from waitress.channel import HTTPChannel
 from extraction.errors import InputError
 from sciannot.accounts.links import first_account_link
 from sciannot.jobs.broker import reset_embedded_broker
-from sciannot.server.home import sole_use
+from sciannot.server.home import address_file, sole_use
 from sciannot.server.supervisor import supervised_workers
 from sciannot.server.uploads import LARGEST_REQUEST
 
@@ -61,6 +62,8 @@ def serve(host: str, port: int, *, demo: bool) -> None:
 
 
 def announce(address: str) -> None:
+    with suppress(OSError):  # A full disk must not keep the server from starting.
+        address_file(settings.HOME).write_text(address)
     click.echo(f"SciAnnot is at {address}/ and keeps its data in {settings.HOME}")
     if link := first_account_link():
         click.echo(f"Create the first account with this one-time link:\n\n    {address}{link}\n")

@@ -1,9 +1,10 @@
 """Fill the disk under a product that is in use. test_faults.py gives it a small temporary folder to fill."""
 
+import sqlite3
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from tests.deployment.cluster import Cluster
@@ -14,15 +15,29 @@ from tests.product import Product, wait_for
 DISK = Path(tempfile.gettempdir())
 
 
+def fill():
+    with suppress(OSError), (DISK / "filler").open("ab", buffering=0) as filler:
+        while True:
+            filler.write(bytes(2**20))
+
+
 @contextmanager
 def full():
     try:
-        with suppress(OSError), (DISK / "filler").open("wb", buffering=0) as filler:
-            while True:
-                filler.write(bytes(2**20))
+        fill()
         yield
     finally:
         (DISK / "filler").unlink()
+
+
+def take_the_room_in_the_log(product):
+    """Else saves may go on for ever in what SQLite's log has grown to."""
+    with (
+        suppress(sqlite3.OperationalError),
+        closing(sqlite3.connect(product.home / "sciannot.sqlite3", 30)) as db,
+    ):
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    fill()
 
 
 def main(size):
@@ -36,6 +51,7 @@ def main(size):
         job = load.start_import("full")
         with full():
             if size == "embedded":  # PostgreSQL may have room for them in files that it has made already
+                take_the_room_in_the_log(product)
                 load.await_failures()
             time.sleep(5)
             upload = {"text": "A text. " * 5000}

@@ -67,6 +67,10 @@ def test_the_printed_link_creates_the_first_account_and_a_job_shows_its_progress
     expect(page.get_by_text("This job was cancelled.")).to_be_visible(timeout=30_000)
 
 
+def test_a_commands_link_leads_to_the_running_server(product):
+    assert product.cli("password", "dora").startswith(f"{product.url}/reset/")
+
+
 def test_a_second_server_on_the_same_home_is_refused(product):
     second = subprocess.run(
         [*product.command, "serve", "--port", "0"],
