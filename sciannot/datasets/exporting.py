@@ -3,6 +3,7 @@
 import tempfile
 import time
 import zipfile
+from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,9 +47,12 @@ class Export:
     def __init__(self, project: Project, progress: Progress) -> None:
         project.refresh_from_db()
         self.version, self._progress = project.schema, progress
-        self._revisions: dict[str, list[int]] = {split: [] for split in Document.Split.values}
-        accepted = project.documents.filter(state=State.ACCEPTED).values_list("pk", "split", "accepted")
-        for _, split, revision in sorted(accepted):
+        # Arrays, since ids kept from among so many rows would leave the heap in pieces, and slow all that follows.
+        self._revisions = {split: array("q") for split in Document.Split.values}
+        accepted = (
+            project.documents.filter(state=State.ACCEPTED).order_by("pk").values_list("split", "accepted")
+        )
+        for split, revision in accepted.iterator():
             self._revisions[split].append(revision)
         self._left_out = left_out(project)
         self.size = sum(map(len, self._revisions.values()))
