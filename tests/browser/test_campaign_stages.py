@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks.campaign_pages import DIRECTOR_PAGES
 from tests.browser.looking import look
+from tests.browser.pressing import press
 from tests.editor.driver import Editor
 from tests.jobs.worker import run_queued
 from tests.workflow.samples import (
@@ -40,12 +41,6 @@ def visit(desk, page):
         return page
 
     return as_person
-
-
-def press(scope, name):
-    """Press a button, and wait for the page that follows."""
-    with getattr(scope, "page", scope).expect_navigation():
-        scope.get_by_role("button", name=name, exact=True).click()
 
 
 def settle_by_key(page, key):

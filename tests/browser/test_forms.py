@@ -5,6 +5,7 @@ from django.core.files.storage import default_storage
 from playwright.sync_api import expect
 
 from tests.assist.cast import abstracts
+from tests.browser.pressing import press
 from tests.jobs.worker import run_queued
 from tests.product import PASSWORD
 
@@ -55,8 +56,8 @@ def test_the_training_form_starts_a_run_of_the_chosen_length(desk, page):
 
 def test_a_failed_import_is_mended_without_a_second_upload(desk, page):
     def finish(button):
-        with page.expect_navigation():
-            page.get_by_role("button", name=button, exact=True).click()
+        press(page, button)
+        assert page.url.endswith(f"/jobs/{desk.team.project.jobs.get(state='queued').pk}/")
         run_queued()
 
     visit(desk, page, "import/")

@@ -15,6 +15,7 @@ from sciannot.assist.loop import follow_annotators
 from tests.assist import in_process
 from tests.assist.cast import abstracts, add_version
 from tests.browser.looking import look
+from tests.browser.pressing import press
 from tests.editor.conftest import desk  # noqa: F401
 from tests.gcn.cast import DEV, TRAIN, quick, trained
 from tests.jobs.worker import run_queued
@@ -117,15 +118,13 @@ def test_a_director_trains_a_detector_that_suggests_triggers_and_reads_its_repor
     page.get_by_label("Preset").select_option("a-mdl-eegcn")
     page.get_by_label("damaged copies").check()
     look(page, "robustness-train")
-    with page.expect_navigation():
-        page.get_by_role("button", name="Train", exact=True).click()
+    press(page, "Train")
     run_queued()
     assert team.director.get("models/1/")["active"]
 
     page.goto(f"{desk.url}/projects/acl/models/1/")
     page.get_by_label("Rows").fill("typos, ocr, pdf, length_over_50")
-    with page.expect_navigation():
-        page.get_by_role("button", name="Run the report").click()
+    press(page, "Run the report")
     run_queued()
     page.goto(f"{desk.url}/projects/acl/models/1/")
     look(page, "robustness-version")
