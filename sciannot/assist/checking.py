@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from msgspec.structs import replace
 
 from extraction import models
@@ -30,6 +30,8 @@ from sciannot.workflow.sampling import rated
 
 _AT_ONCE = 50
 FOLDS, PRESET = 2, "fast"
+LISTED = 50
+"""How many probable mistakes are listed at a time."""
 
 
 def checkable(project: Project) -> QuerySet[Document]:
@@ -72,7 +74,7 @@ def rate_new_work(run: Run) -> dict[str, Any]:
         fair = revision.document.split == Document.Split.TRAIN and revision.document.text_hash not in seen
         found = _doubts(version, revision) if fair else None
         with changing(version.project, None):
-            opinion = _record(revision.pk, found)
+            opinion = _record(version.project, revision.pk, found)
             if assignment:
                 rated(assignment, revision.pk, opinion.risk)
     return {"version": version.number, "documents": len(work)}
@@ -83,9 +85,9 @@ def _doubts(version: ModelVersion, revision: Revision) -> list[Doubt]:
     return doubts(warm(version), replace(revision.document.content, events=events))
 
 
-def _record(revision_id: int, found: Sequence[Doubt] | None) -> Opinion:
+def _record(project: Project, revision_id: int, found: Sequence[Doubt] | None) -> Opinion:
     values = {} if found is None else {"risk": risk(found), "doubts": msgspec.to_builtins(found)}
-    return Opinion.objects.update_or_create(values, revision_id=revision_id)[0]
+    return Opinion.objects.update_or_create(values, project=project, revision_id=revision_id)[0]
 
 
 def start_cross_check(project: Project, actor: User | None, minutes: float) -> Job:
@@ -137,15 +139,17 @@ def cross_check(run: Run) -> dict[str, Any]:
             run.progress(round(1000 * (fold + status.fraction)), 1000 * FOLDS, message)
 
         for pk, found in zip(judged, supervise(folder, plan, watch).doubts if judged else [], strict=True):
-            _record(pk, found)
+            _record(run.job.project, pk, found)
     clear_workspace(run.job)
     return {"documents": len(waiting)}
 
 
-def probable_mistakes(project: Project) -> QuerySet[Document]:
-    """The checked documents that nobody has looked at again, the most doubtful first."""
-    doubted = checkable(project).filter(accepted__opinion__risk__gt=0, accepted__opinion__dismissed=False)
-    return doubted.select_related("accepted__opinion").order_by("-accepted__opinion__risk", "id")
+def probable_mistakes(project: Project) -> list[Opinion]:
+    """The opinions of accepted annotations that nobody has looked at again, the most doubtful first."""
+    # From the opinions, whose index is in this order, so that only the head of the list is read.
+    accepted = checkable(project).filter(pk=OuterRef("revision__document"), accepted=OuterRef("pk"))
+    doubted = Opinion.objects.filter(Exists(accepted), project=project, risk__gt=0, dismissed=False)
+    return list(doubted.select_related("revision__document").order_by("-risk", "pk")[:LISTED])
 
 
 def dismiss(project: Project, actor: User | None, document: Document) -> None:

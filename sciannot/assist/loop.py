@@ -11,11 +11,10 @@ from django.utils import timezone
 
 from extraction.errors import InputError
 from sciannot.assist.checking import newly_accepted, unrated_submissions
-from sciannot.assist.material import usable
+from sciannot.assist.material import count_finished, usable
 from sciannot.assist.models import ModelVersion, preferences_of
 from sciannot.assist.suggesting import HEAD, lacking, needs_order
 from sciannot.assist.versions import start_training, under_way
-from sciannot.corpus.models import Document, count_documents
 from sciannot.jobs.models import Job
 from sciannot.jobs.queue import start_job
 from sciannot.projects.changes import changing
@@ -54,7 +53,7 @@ def train_if_due(project: Project) -> None:
 
 def _due(project: Project) -> bool:
     due_at = next_run_at(project)
-    finished = count_documents(project, Document.State.ACCEPTED, Document.State.TRAINING)
+    finished = count_finished(project)
     # Counting the usable ones reads every document. Those held out seldom get fewer, so their number is kept.
     key = f"held-out:{project.pk}:{project.created_at.timestamp()}"
     if due_at is None or finished - cache.get(key, 0) < due_at or under_way(project):

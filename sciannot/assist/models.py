@@ -133,9 +133,19 @@ class Opinion(models.Model):
     """What a model that had not seen a revision doubts in it. Without a `risk`, no such model was at hand."""
 
     revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True, related_name="opinion")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     risk = models.FloatField(null=True)
     doubts = models.JSONField(default=list)
     dismissed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["project", "-risk", "revision"],
+                condition=models.Q(dismissed=False),
+                name="opinion_risk",
+            )
+        ]
 
 
 def preferences_of(project: Project) -> Preferences:

@@ -60,8 +60,7 @@ def usual_settings(project: Project) -> dict[str, Any]:
     return {name: active.settings[name] for name in inherited if name in active.settings}
 
 
-def minutes_needed(material: Material, preset: str | None) -> float:
-    tokens = sum(item.n_tokens for item in material.train)
+def minutes_needed(tokens: int, preset: str | None) -> float:
     return estimate_minutes(tokens, run_of(preset), spare_cores())
 
 
@@ -103,7 +102,7 @@ def start_training(
         unseen.update(item.text_hash for item in material.dev)
         if parent and not unseen.isdisjoint(parent.seen):
             parent = None
-        if not minutes and most_minutes and minutes_needed(material, preset) > most_minutes:
+        if not minutes and most_minutes and minutes_needed(material.training_tokens, preset) > most_minutes:
             minutes = most_minutes
         version = _new_version(
             project,

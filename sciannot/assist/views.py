@@ -17,10 +17,9 @@ from extraction.formats.scievents import document_from_record
 from extraction.gcn import settings as detector
 from sciannot.accounts.models import User
 from sciannot.api import read_fields
-from sciannot.assist import checking, control, results
+from sciannot.assist import checking, control, material, results
 from sciannot.assist.api.predictions import Pasted, predict
 from sciannot.assist.loop import next_run_at
-from sciannot.assist.material import gather, usable
 from sciannot.assist.models import active_version, preferences_of
 from sciannot.assist.versions import latest_to_build_on, minutes_needed, under_way, usual_settings
 from sciannot.charts import training_charts
@@ -45,22 +44,26 @@ def models(request: HttpRequest, project: Project, user: User) -> HttpResponse:
         "running": running,
         "charts": training_charts(running.history) if running else [],
         "preferences": preferences_of(project),
-        "available": usable(project).count(),
-        "next_run_at": next_run_at(project),
         "most_minutes": settings.TRAIN_MINUTES,
         "chunks": project.jobs.filter(kind="suggest_chunk", state__in=Job.UNFINISHED).count(),
     }
-    if not running:
-        material, parent = gather(project), latest_to_build_on(project)
-        context |= {
-            "material": material,
-            "parent": parent,
-            "usual": usual_settings(project),
-            "presets": [
-                (name, about, _duration(minutes_needed(material, name))) for name, about in OFFERED.items()
-            ],
-        }
-    return render(request, "assist/models.html", context)
+    return render(request, "assist/models.html", context if running else context | _next_run(project))
+
+
+def _next_run(project: Project) -> dict[str, Any]:
+    gathered = material.gather(project) if material.can_count(project) else None
+    tokens = gathered.training_tokens if gathered else material.estimate_training_tokens(project)
+    return {
+        "material": gathered,
+        "available": material.usable(project).count() if gathered else material.count_finished(project),
+        "most_documents": material.MOST_TRAINING_DOCUMENTS,
+        "next_run_at": next_run_at(project),
+        "parent": latest_to_build_on(project),
+        "usual": usual_settings(project),
+        "presets": [
+            (name, about, _duration(minutes_needed(tokens, name))) for name, about in OFFERED.items()
+        ],
+    }
 
 
 def _duration(minutes: float) -> str:
@@ -157,16 +160,17 @@ def _card(document: Document, event: Event) -> dict[str, Any]:
 def mistakes(request: HttpRequest, project: Project, user: User) -> HttpResponse:
     page = Paginator(checking.probable_mistakes(project), 10).get_page(request.GET.get("page"))
     rows = []
-    for row in page:
-        assert row.accepted is not None
-        doubts = msgspec.convert(row.accepted.opinion.doubts[:3], list[Doubt])
-        rows.append((row, [(doubt, excerpt(row.content, doubt.trigger, doubt.argument)) for doubt in doubts]))
+    for opinion in page:
+        document, doubts = opinion.revision.document, msgspec.convert(opinion.doubts[:3], list[Doubt])
+        rows.append((document, [(d, excerpt(document.content, d.trigger, d.argument)) for d in doubts]))
+    job = project.jobs.filter(kind="cross_check", state__in=Job.UNFINISHED).defer("args").first()
     context = {
         "project": project,
         "page": page,
         "rows": rows,
-        "unchecked": checking.unchecked(project).count(),
-        "job": project.jobs.filter(kind="cross_check", state__in=Job.UNFINISHED).first(),
+        "listed": checking.LISTED,
+        "unchecked": checking.unchecked(project).count() if not job and material.can_count(project) else None,
+        "job": job,
     }
     return render(request, "assist/mistakes.html", context)
 

@@ -25,9 +25,11 @@ class Mistakes(Struct):
 def list_mistakes(project: Project) -> list[Mistakes]:
     """The fifty accepted documents that most surprise a model which has not seen them."""
     return [
-        Mistakes(row.pk, row.doc_id, opinion.risk or 0, msgspec.convert(opinion.doubts, list[Doubt]))
-        for row in checking.probable_mistakes(project)[:50]
-        if row.accepted and (opinion := row.accepted.opinion)
+        Mistakes(
+            document.pk, document.doc_id, opinion.risk or 0, msgspec.convert(opinion.doubts, list[Doubt])
+        )
+        for opinion in checking.probable_mistakes(project)
+        if (document := opinion.revision.document)
     ]
 
 

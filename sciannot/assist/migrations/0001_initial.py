@@ -23,7 +23,11 @@ class Migration(migrations.Migration):
                 ('risk', models.FloatField(null=True)),
                 ('doubts', models.JSONField(default=list)),
                 ('dismissed', models.BooleanField(default=False)),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='projects.project')),
             ],
+            options={
+                'indexes': [models.Index(condition=models.Q(('dismissed', False)), fields=['project', '-risk', 'revision'], name='opinion_risk')],
+            },
         ),
         migrations.CreateModel(
             name='Preferences',
