@@ -55,12 +55,14 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
         return _dead_link(request)
     form = SetPasswordForm(link.user, _posted(request))
     if form.is_valid():
-        return _enter(request, link, form.save(commit=False))
+        response = _enter(request, link, form.save(commit=False))
+        messages.success(request, "Your new password is set, and you are logged in.")
+        return response
     return render(request, "accounts/password.html", {"form": form, "owner": link.user})
 
 
 def _dead_link(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/dead_link.html", status=404)
+    return render(request, "accounts/dead_link.html", {"has_accounts": User.objects.exists()}, status=404)
 
 
 def _enter(request: HttpRequest, link: AccessLink, user: User) -> HttpResponse:

@@ -83,6 +83,12 @@ def test_a_link_dies_with_age_or_when_another_is_made(ben):
     assert "no longer works" in Client().get(latest).text
 
 
+def test_a_dead_link_speaks_of_the_first_account_only_until_there_is_one():
+    assert "the server prints a new link" in Client().get("/welcome/old/").text
+    sign_up(first_account_link(), "ada")
+    assert "the server prints" not in Client().get("/welcome/old/").text
+
+
 def test_ten_wrong_passwords_lock_that_account_alone_until_a_reset(ada, ben):
     for _ in range(10):
         log_in("ben", "a guess")

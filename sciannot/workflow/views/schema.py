@@ -2,7 +2,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from sciannot.accounts.models import User
-from sciannot.jobs.models import Job
 from sciannot.projects.access import project_page
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.schemas.editing import EventTypeRow, RoleRow, TypeRow, rows_of
@@ -14,12 +13,11 @@ from sciannot.workflow.views.team import people
 
 @project_page(DIRECTOR)
 def schema(request: HttpRequest, project: Project, user: User) -> HttpResponse:
-    job = project.jobs.filter(kind="schema_change").first()
     context = {
         "project": project,
         "rows": rows_of(project.schema.schema),
         "versions": list_versions(project),
-        "job": job if job and job.state != Job.State.DONE else None,
+        "job": project.jobs.filter(kind="schema_change").first(),
     }
     return render(request, "workflow/schema.html", context)
 
