@@ -11,6 +11,7 @@ PHONE = {"width": 390, "height": 800}
 
 def look(page, name):
     """The page has no serious accessibility finding, fits a laptop and a phone, and shows markup as text."""
+    page.wait_for_load_state()  # its text is there before its styles are
     if folder := os.environ.get("SCIANNOT_SCREENSHOTS"):
         page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
     page.evaluate(AXE.read_text())

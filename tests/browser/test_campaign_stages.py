@@ -6,9 +6,8 @@ from playwright.sync_api import expect
 
 from benchmarks.campaign_pages import DIRECTOR_PAGES
 from tests.browser.looking import look
-from tests.browser.pressing import press
+from tests.browser.pressing import finish_jobs, follow, press
 from tests.editor.driver import Editor
-from tests.jobs.worker import run_queued
 from tests.workflow.samples import (
     EVENTS,
     accepted,
@@ -77,12 +76,12 @@ def test_a_pilot_round_is_settled_and_the_schema_revised(team, visit):
     page.keyboard.type("Corpus")
     comparison.get_by_label("What the role takes").last.fill("DST, E-PUR")
     press(page, "Preview the change")
-    run_queued()
+    finish_jobs(page)
     expect(page.locator("#changes")).to_contain_text("The CMP role Corpus is added.")
     expect(page.locator("#invalid")).to_have_text("1")
     look(page, "schema-preview")
     press(page, "Apply the change")
-    run_queued()
+    finish_jobs(page)
     assert team.director.get("schema/")["event_types"]["CMP"]["Corpus"] == ["DST", "E-AIM"]
     expect(visit("inbox/").locator(".case")).to_contain_text("Gold to repair")
 
@@ -115,9 +114,7 @@ def test_a_candidate_is_coached_and_qualified(team, visit):
     expect(page.locator(".item[data-kind=correction]")).to_have_count(2)
     team.annotator.submit(team.annotator.take(), damaged(2))
 
-    with page.expect_navigation():
-        visit("team/qualification/").get_by_role("link", name="annotator", exact=True).click()
-    page.wait_for_selector("#attempts")
+    follow(visit("team/qualification/").get_by_role("link", name="annotator", exact=True))
     page.get_by_label("Feedback on seed-0").fill("Mark the proposal too.")
     press(page.locator("#attempts tbody tr").first, "Send")
     press(page, "Coach")
@@ -129,7 +126,7 @@ def test_a_candidate_is_coached_and_qualified(team, visit):
     press(row, "Qualify")
     press(page.locator('[data-member="second"]'), "Decline")
     assert (team.annotator.take()["document"]["doc_id"], team.second.take()) == ("doc-0", None)
-    visit("", team.annotator).locator("#own-work tr", has_text="feedback").get_by_role("link").click()
+    follow(visit("", team.annotator).locator("#own-work tr", has_text="feedback").get_by_role("link"))
     expect(page.locator("#notice")).to_contain_text("Mark the proposal too.")
 
 
@@ -194,11 +191,11 @@ def test_quality_leads_to_documents_and_pay_to_a_statement(team, visit):
     inspect(team)
     page = visit("quality/")
     expect(page.locator("#return-rate")).to_have_text("100.0%")
-    page.get_by_role("link", name="Confusion").click()
+    follow(page.get_by_role("link", name="Confusion"))
     with page.expect_navigation(url="**level=nugget_type**"):
         page.get_by_label("Labels").select_option("nugget_type")
-    page.locator(".matrix a").click()
-    page.locator("#cell a").click()
+    follow(page.locator(".matrix a"))
+    follow(page.locator("#cell a"))
     expect(page.locator("#history")).to_contain_text("Content “Tango” is APP, not MOD")
 
     row = visit("pay/").locator('[data-member="annotator"]')

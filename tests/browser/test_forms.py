@@ -5,8 +5,7 @@ from django.core.files.storage import default_storage
 from playwright.sync_api import expect
 
 from tests.assist.cast import abstracts
-from tests.browser.pressing import press
-from tests.jobs.worker import run_queued
+from tests.browser.pressing import finish_jobs, press
 from tests.product import PASSWORD
 
 
@@ -32,7 +31,7 @@ def test_a_form_is_sent_once_its_user_has_logged_in_again_in_another_tab(desk, p
     other.get_by_role("button", name="Log in").click()
     other.wait_for_url(f"{desk.url}/")
 
-    page.get_by_role("button", name="Save").click()
+    press(page, "Save")
     expect(page.locator(".prose")).to_have_text("An hour of writing.")
 
 
@@ -49,7 +48,7 @@ def test_the_training_form_starts_a_run_of_the_chosen_length(desk, page):
     desk.team.add(abstracts(3), split="train")
     visit(desk, page, "models/")
     page.get_by_label("Minutes").fill("0.5")
-    page.get_by_role("button", name="Train", exact=True).click()
+    press(page, "Train")
     expect(page.get_by_role("heading", name="Training version 1")).to_be_visible()
     assert desk.team.project.model_versions.get().settings["minutes"] == 0.5
 
@@ -58,7 +57,7 @@ def test_a_failed_import_is_mended_without_a_second_upload(desk, page):
     def finish(button):
         press(page, button)
         assert page.url.endswith(f"/jobs/{desk.team.project.jobs.get(state='queued').pk}/")
-        run_queued()
+        finish_jobs(page)
 
     visit(desk, page, "import/")
     table = b"name,prose\nTango,We propose Tango to reduce label noise.\n"

@@ -15,7 +15,7 @@ from sciannot.assist.loop import follow_annotators
 from tests.assist import in_process
 from tests.assist.cast import abstracts, add_version
 from tests.browser.looking import look
-from tests.browser.pressing import press
+from tests.browser.pressing import finish_jobs, follow, press
 from tests.editor.conftest import desk  # noqa: F401
 from tests.gcn.cast import DEV, TRAIN, quick, trained
 from tests.jobs.worker import run_queued
@@ -119,19 +119,17 @@ def test_a_director_trains_a_detector_that_suggests_triggers_and_reads_its_repor
     page.get_by_label("damaged copies").check()
     look(page, "robustness-train")
     press(page, "Train")
-    run_queued()
+    finish_jobs(page)
     assert team.director.get("models/1/")["active"]
 
     page.goto(f"{desk.url}/projects/acl/models/1/")
     page.get_by_label("Rows").fill("typos, ocr, pdf, length_over_50")
     press(page, "Run the report")
-    run_queued()
-    page.goto(f"{desk.url}/projects/acl/models/1/")
+    finish_jobs(page)
     look(page, "robustness-version")
-    page.get_by_role("link", name="Read the whole report").click()
+    follow(page.get_by_role("link", name="Read the whole report"))
     expect(page.locator('[data-row="original"] strong')).to_have_text("100.0")
     expect(page.locator('[data-row="typos"] strong')).to_contain_text("±")
-    page.wait_for_load_state()
     assert page.get_by_role("img", name="TC F1").evaluate("image => image.naturalWidth") > 0
     look(page, "robustness-report")
 
