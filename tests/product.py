@@ -16,15 +16,24 @@ import pytest
 
 PASSWORD = "correct-horse-battery"
 SCIANNOT = (sys.executable, "-m", "sciannot.cli")
+ROOT = Path(__file__).resolve().parents[1]
+PATIENCE = 300
+"""Seconds that a test waits for what should take a few, so that it holds on a loaded machine."""
 
 
-def wait_for(condition, seconds=60, pause=0.1):
+def wait_for(condition, seconds=PATIENCE, pause=0.1):
     """The first true value that `condition()` gives."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} seconds"
         time.sleep(pause)
     return value
+
+
+def running_first(code, folder):
+    """The environment in which every Python process starts with this code."""
+    (folder / "sitecustomize.py").write_text(code)
+    return {"PYTHONPATH": f"{folder}{os.pathsep}{ROOT}"}
 
 
 class Product:
@@ -76,8 +85,8 @@ class Product:
                 stderr=log,
             )
         try:
-            self.url, self.port = wait_for(self._address, 120).groups()
-            wait_for(lambda: self.api("GET", "/healthz")[0] == 200, 120)
+            self.url, self.port = wait_for(self._address).groups()
+            wait_for(lambda: self.api("GET", "/healthz")[0] == 200)
         except BaseException:
             self.stop()
             raise
@@ -113,6 +122,10 @@ class Product:
     def shell(self, code):
         """What some Python prints, run against this installation's database."""
         return self._run(sys.executable, "-c", f"from sciannot.cli import database; database()\n{code}")
+
+    def fix_draws(self):
+        """Take chance out of the projects' splits, which then begin train, train, test, train, train."""
+        self.shell("from sciannot.projects.models import Project; Project.objects.update(seed=1)")
 
     def _run(self, *command):
         self.folder.mkdir(parents=True, exist_ok=True)

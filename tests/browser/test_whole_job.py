@@ -12,11 +12,25 @@ from extraction.events import SCIEVENTS
 from extraction.formats.scievents import document_record
 from tests.assist.cast import abstracts
 from tests.browser.looking import look
+from tests.browser.pressing import follow
 from tests.editor.desk import SHORT
 from tests.editor.driver import Editor, content
-from tests.product import PASSWORD, Product, wait_for
+from tests.product import PASSWORD, PATIENCE, Product, running_first, wait_for
 
-SLOW = 180_000
+SLOW = 1000 * PATIENCE
+# What a run learns in so many seconds, and how long it can be watched, would depend on the machine.
+_COUNTED_TRAINING = """
+import pathlib, time
+from msgspec.structs import replace
+from extraction import models
+
+def train(documents, dev, schema, folder, run, report, train=models.train):
+    train(documents, dev, schema, folder, replace(run, minutes=None, steps=40), report)
+    while not pathlib.Path(__file__).with_name("watched").exists():
+        time.sleep(0.1)
+
+models.train = train
+"""
 
 
 def abstract(name):
@@ -40,7 +54,8 @@ def as_json(documents):
 
 @pytest.fixture
 def product(tmp_path):
-    with Product(tmp_path, env={"SCIANNOT_TRAIN_MINUTES": "0.15"}) as running:
+    env = running_first(_COUNTED_TRAINING, tmp_path) | {"SCIANNOT_TRAIN_MINUTES": "1"}
+    with Product(tmp_path, env=env) as running:
         yield running
         assert "Traceback" not in running.log
 
@@ -63,8 +78,7 @@ def sign_up(new_context):
 
 
 def tab(page, name):
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=name).click()
-    page.wait_for_load_state()
+    follow(page.get_by_role("navigation", name="Project").get_by_role("link", name=name))
 
 
 def upload(page, name, text, outcome, volumes=""):
@@ -90,18 +104,19 @@ def steps_done(director, home):
 def test_the_whole_job(product, sign_up):
     director = sign_up(product.welcome, "director")
     home, annotator, inspector = set_up(director, sign_up)
+    product.fix_draws()
     assert steps_done(director, home) == ["Import abstracts", "Invite annotators and an inspector"]
 
     return_and_accept(home, annotator, inspector)
     director.goto(home)
     expect(director.locator("#progress")).to_contain_text("2 of 2 accepted")
-    director.get_by_role("link", name="every conflict").click()
+    follow(director.get_by_role("link", name="every conflict"))
     expect(director.locator("#conflicts tbody tr")).to_have_count(3)
     expected = dict.fromkeys(["2024.test-main.1", "2024.test-main.2"], content(SHORT.events))
 
     api = f"{product.url}/api/projects/recipes/"
     earlier, queued = abstracts(20), abstracts(3, labelled=False, start=20)
-    train_unasked(director, api, earlier, queued)
+    train_unasked(product, director, api, earlier, queued)
     assert steps_done(director, home)[-1] == "Train a model"
     expected |= {document.doc_id: content(document.events) for document in earlier}
     expected |= use_suggestions(home, annotator, product.url)
@@ -180,7 +195,7 @@ def return_and_accept(home, annotator, inspector):
         expect(inspector.locator("#previous")).to_contain_text("Accepted")
 
 
-def train_unasked(director, api, earlier, queued):
+def train_unasked(product, director, api, earlier, queued):
     tab(director, "Models")
     expect(director.get_by_text("A run starts by itself at 20 accepted documents")).to_be_visible()
     upload(director, "train.json", as_json(earlier), "Imported 20 documents")
@@ -188,14 +203,14 @@ def train_unasked(director, api, earlier, queued):
     wait_for(lambda: director.request.get(f"{api}models/").json(), pause=0.5)
     tab(director, "Models")
     expect(director.get_by_role("img", name="Training loss")).to_be_visible(timeout=SLOW)
+    (product.folder / "watched").touch()
     expect(director.locator("#active")).to_contain_text("Version 1 is active", timeout=SLOW)
     wait_for(
         lambda: (
             ("suggest", "done")
             in [(j["kind"], j["state"]) for j in director.request.get(f"{api}jobs/").json()]
         ),
-        120,
-        0.5,
+        pause=0.5,
     )
     director.get_by_role("link", name="Try it").click()
     director.get_by_label("An abstract").fill("We propose a ranker for dialogue .")

@@ -3,15 +3,13 @@
 import re
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import yaml
 
-from tests.deployment.services import PATIENCE, Service, program
-from tests.product import SCIANNOT, Product, wait_for
+from tests.deployment.services import Service, program
+from tests.product import ROOT, SCIANNOT, Product, wait_for
 
-ROOT = Path(__file__).resolve().parents[2]
 COMPOSED = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 SERVICES = ("web", "general-worker", "model-worker")
 
@@ -104,7 +102,7 @@ class Cluster(Product):
         return self
 
     def await_health(self):
-        wait_for(lambda: self.api("GET", "/healthz")[0] == 200, PATIENCE, 0.3)
+        wait_for(lambda: self.api("GET", "/healthz")[0] == 200, pause=0.3)
 
     def __exit__(self, *failure):
         self.stop()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.deployment.cluster import Cluster
 from tests.deployment.load import IMPORTED, Load
-from tests.deployment.services import PATIENCE, PostgreSQL, Redis
+from tests.deployment.services import PostgreSQL, Redis
 from tests.product import Product, wait_for
 
 DISK = Path(tempfile.gettempdir())
@@ -40,6 +40,13 @@ def take_the_room_in_the_log(product):
     fill()
 
 
+def restart_stopped(services):
+    """As `restart: unless-stopped` does. PostgreSQL may give up only after there is room again."""
+    for service in services:
+        if service.process.poll() is not None:
+            service.start()
+
+
 def main(size):
     with ExitStack() as stack:
         if size == "embedded":
@@ -51,24 +58,21 @@ def main(size):
         job = load.start_import("full")
         with full():
             if size == "embedded":  # PostgreSQL may have room for them in files that it has made already
-                take_the_room_in_the_log(product)
-                load.await_failures()
+                load.await_failures(meanwhile=lambda: take_the_room_in_the_log(product))
             time.sleep(5)
+            fill()  # with what the import and the database have freed since
             upload = {"text": "A text. " * 5000}
             status, answer = product.api("POST", "/api/projects/acl/imports/", upload, load.director)
             assert status == 503 and "disk is full" in answer["detail"], (status, answer)
-        for service in services:
-            if service.process.poll() is not None:  # as `restart: unless-stopped` does
-                service.start()
 
-        load.await_saves()
+        load.await_saves(meanwhile=lambda: restart_stopped(services))
         ended = load.await_end(job)
         print(f"The import ended as {ended['state']}: {ended['error']}")
         assert ended["state"] == "done" or "disk is full" in ended["error"], ended
         assert load.stored("full") in [{"queued": IMPORTED}, *[{}] * (ended["state"] == "failed")]
         assert load.await_end(load.start_import("full"))["state"] == "done"
         assert load.stored("full") == {"queued": IMPORTED}
-        wait_for(lambda: product.api("GET", "/healthz")[0] == 200, PATIENCE)
+        wait_for(lambda: product.api("GET", "/healthz")[0] == 200)
 
 
 if __name__ == "__main__":

@@ -2,11 +2,9 @@
 
 import json
 import subprocess
-from pathlib import Path
 
-from tests.product import Product
+from tests.product import ROOT, Product
 
-ROOT = Path(__file__).resolve().parents[2]
 _FURNISH = """
 from decimal import Decimal
 from django.core.files.base import ContentFile

@@ -4,12 +4,11 @@ import json
 import sqlite3
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from http.client import HTTPException
 
 import psycopg
 
-from tests.deployment.services import PATIENCE
 from tests.product import wait_for
 from tests.workflow.samples import EVENTS
 
@@ -93,16 +92,20 @@ class Load:
             assert stored["version"] == annotator.acknowledged
             assert stored["events"][0]["id"] == f"save{annotator.acknowledged}"
 
-    def _await_more(self, counter, more):
+    def _await_more(self, counter, more, meanwhile):
+        def reached():
+            meanwhile()
+            return all(each.refusals or getattr(each, counter) >= count for each, count in wanted.items())
+
         wanted = {each: getattr(each, counter) + more for each in self.annotators}
-        wait_for(lambda: all(e.refusals or getattr(e, counter) >= n for e, n in wanted.items()), PATIENCE)
+        wait_for(reached)
         assert [refusal for each in self.annotators for refusal in each.refusals] == []
 
-    def await_saves(self):
-        self._await_more("acknowledged", 3)
+    def await_saves(self, meanwhile=lambda: None):
+        self._await_more("acknowledged", 3, meanwhile)
 
-    def await_failures(self):
-        self._await_more("unanswered", 1)
+    def await_failures(self, meanwhile=lambda: None):
+        self._await_more("unanswered", 1, meanwhile)
 
     def call(self, method, path, body=None):
         status, answer = self.product.api(method, f"/api/projects/acl/{path}", body, self.director)
@@ -114,12 +117,19 @@ class Load:
             found = self.call("GET", f"jobs/{job['id']}/")
             return found["state"] not in ("queued", "running") and found
 
-        return wait_for(ended, PATIENCE, 0.3)
+        return wait_for(ended, pause=0.3)
 
     def _database(self):
         if url := getattr(self.product, "database", None):
             return closing(psycopg.connect(url, autocommit=True))
         return closing(sqlite3.connect(self.product.home / "sciannot.sqlite3", timeout=60))
+
+    @contextmanager
+    def imports_held(self):
+        """On PostgreSQL, an import meanwhile stops short of publishing, where it writes to the audit log."""
+        with self._database() as database, database.transaction():
+            database.execute("LOCK TABLE projects_auditentry IN SHARE MODE")
+            yield
 
     def start_import(self, name):
         """A job that imports documents whose ids start with `name`, once it has written the first of them."""
@@ -128,7 +138,7 @@ class Load:
         job = self.call("POST", "imports/", {"text": text})
         first = f"SELECT 1 FROM corpus_document WHERE project_id = 1 AND doc_id = '{name}-0'"
         with self._database() as database:
-            wait_for(lambda: database.execute(first).fetchall(), PATIENCE, 0.02)
+            wait_for(lambda: database.execute(first).fetchall(), pause=0.02)
         return job
 
     def stored(self, name):

@@ -22,9 +22,6 @@ import redis
 
 from tests.product import wait_for
 
-PATIENCE = 300
-"""Seconds that a test waits for what should take a few, so that it holds on a loaded machine."""
-
 
 def program(name):
     # Debian keeps servers off an ordinary user's PATH.
@@ -35,7 +32,9 @@ def program(name):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    """A port that the system hands to nobody else for a minute, since a closed connection lingers on it."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
         return listener.getsockname()[1]
 
 
@@ -85,7 +84,7 @@ class Service:
                 stdout=log,
                 stderr=log,
             )
-        wait_for(lambda: self.process.poll() is not None or self.ready(), PATIENCE)
+        wait_for(lambda: self.process.poll() is not None or self.ready())
         assert self.process.poll() is None, self.log
 
     def kill(self):

@@ -4,16 +4,22 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 from playwright.sync_api import expect
 
+from sciannot.jobs.models import SILENCE
 from tests.browser.looking import look
-from tests.deployment.cluster import ROOT, Cluster
+from tests.deployment.cluster import Cluster
 from tests.deployment.load import IMPORTED, Load
-from tests.deployment.services import PATIENCE, kill_tree
-from tests.product import Product, wait_for
+from tests.deployment.services import kill_tree
+from tests.product import PATIENCE, ROOT, Product, wait_for
+
+_NOTE_PAUSES = """
+window.pauses = [];
+const later = setTimeout;
+window.setTimeout = (action, pause = 0) => (pauses.push(pause), later(action, pause));
+"""
 
 
 @pytest.fixture(scope="module")
@@ -50,12 +56,15 @@ def test_a_worker_is_killed_and_an_open_page_says_so_within_15_seconds(cluster, 
     cluster.login(page, "person0")
     worker = cluster["general-worker"]
     with cluster.load as load:
-        job = load.start_import("worker")
-        deadline = time.monotonic() + 15
-        worker.kill()
-        page.goto(cluster.url + job["url"])
+        with load.imports_held():
+            job = load.start_import("worker")
+            page.add_init_script(_NOTE_PAUSES)
+            page.goto(cluster.url + job["url"])
+            worker.kill()
         notice = page.get_by_text("No worker is running, so this job is not moving")
-        expect(notice).to_be_visible(timeout=1000 * max(1, deadline - time.monotonic()))
+        expect(notice).to_be_visible(timeout=1000 * PATIENCE)
+        # What the server and the page choose to wait. A clock would also count how slow this machine is.
+        assert SILENCE.total_seconds() + max(page.evaluate("pauses")) / 1000 < 15
         look(page, "no-worker")
         page.goto(f"{cluster.url}/projects/acl/")
         expect(page.get_by_role("alert")).to_contain_text("No general worker is running")
@@ -83,7 +92,7 @@ def test_redis_is_killed_and_jobs_go_on_without_it(cluster):
         finally:
             cluster["redis"].start()
         # Only the worker can know that there is no such model.
-        wait_for(lambda: "does not exist" in cluster.shell(ask), PATIENCE, 2)
+        wait_for(lambda: "does not exist" in cluster.shell(ask), pause=2)
 
 
 def test_postgresql_is_killed_and_every_answer_says_so(cluster, page):

@@ -11,10 +11,10 @@ import requests
 from playwright.sync_api import expect
 
 from tests.browser.looking import look
-from tests.deployment.cluster import ROOT, Cluster
-from tests.deployment.services import PATIENCE, Service, free_port, program
+from tests.deployment.cluster import Cluster
+from tests.deployment.services import Service, free_port, program
 from tests.editor.driver import Editor
-from tests.product import PASSWORD, Product, wait_for
+from tests.product import PASSWORD, PATIENCE, ROOT, Product, wait_for
 from tests.workflow.samples import EVENTS, TEXT
 
 (SITE,) = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/administrators.md").read_text(), re.DOTALL)

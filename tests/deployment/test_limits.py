@@ -10,10 +10,9 @@ import pytest
 import requests
 
 from tests.deployment.load import Load
-from tests.deployment.services import PATIENCE
 from tests.deployment.test_fuzzed_files import members
 from tests.formats.samples import workbook
-from tests.product import Product, wait_for
+from tests.product import PATIENCE, Product, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can cap another process")
 
@@ -106,7 +105,7 @@ def test_the_model_reads_5000_tokens_to_their_end(load, model_zip):
     load.call("PATCH", "assistance/", {"suggest": False})
     load.call("POST", "models/1/activate/")
     text = "We propose a parser for translation . We evaluate retrieval on news . See the table 4 . " * 277
-    answer = wait_for(lambda: send(load, "predict/", json={"text": text + "word " * 14}), PATIENCE).json()
+    answer = wait_for(lambda: send(load, "predict/", json={"text": text + "word " * 14})).json()
     assert max(event["trigger"]["offsets"][0] for event in answer["document"]["events"]) > 4900
     assert "limit is 5,000" in send(load, "predict/", json={"text": text + "word " * 15}).json()["detail"]
 

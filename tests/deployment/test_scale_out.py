@@ -10,8 +10,7 @@ import requests
 from extraction.formats.scievents import write_documents
 from tests.assist.cast import abstracts
 from tests.deployment.cluster import Cluster
-from tests.deployment.services import PATIENCE
-from tests.product import wait_for
+from tests.product import PATIENCE, wait_for
 
 DOCUMENTS = 600
 _SUGGESTED = """
@@ -61,6 +60,7 @@ def test_a_bulk_pre_annotation_is_shared_and_does_each_document_once_though_a_wo
         homes = {Path(container.env["SCIANNOT_HOME"]) for container in cluster.containers}
         assert len(homes) == len(names)
         cluster.cli("project", "create", "acl")
+        cluster.fix_draws()  # a document that falls to dev or test is shown no suggestions
         dora = Director(cluster)
         cluster.login(page, "dora")
         for web in dora.webs:
@@ -72,9 +72,9 @@ def test_a_bulk_pre_annotation_is_shared_and_does_each_document_once_though_a_wo
         dora.call("POST", "models/1/activate/")
         assert zipfile.is_zipfile(io.BytesIO(dora.send("GET", "models/1/download/").content))
         text = {"text": abstracts(1)[0].text}
-        predicted = wait_for(lambda: dora.send("POST", "predict/", json=text), PATIENCE).json()
+        predicted = wait_for(lambda: dora.send("POST", "predict/", json=text)).json()
         assert {event["event_type"] for event in predicted["document"]["events"]} == {"PRP", "WKS"}
-        wait_for(lambda: sum(any(home.glob("models/*")) for home in homes) == 2, PATIENCE)
+        wait_for(lambda: sum(any(home.glob("models/*")) for home in homes) == 2)
 
         dora.call("PATCH", "assistance/", json={"suggest": True})
         chunks, workers = dora.call("POST", "pre-annotate/"), cluster.containers[-2:]
@@ -83,7 +83,7 @@ def test_a_bulk_pre_annotation_is_shared_and_does_each_document_once_though_a_wo
             return worker.log.count("(suggest_chunk) started")
 
         # One of them has finished a chunk, and is killed in its second.
-        wait_for(lambda: all(map(begun, workers)) and max(map(begun, workers)) > 1, PATIENCE)
+        wait_for(lambda: all(map(begun, workers)) and max(map(begun, workers)) > 1)
         max(workers, key=begun).kill()
         for chunk in chunks:
             dora.finished(chunk)

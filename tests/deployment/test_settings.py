@@ -3,6 +3,7 @@
 import pytest
 
 from tests.deployment.installations import Installation
+from tests.product import running_first
 
 
 @pytest.mark.parametrize(
@@ -21,8 +22,8 @@ def test_a_value_that_cannot_be_read(tmp_path, name, value, said):
 
 @pytest.mark.parametrize(("name", "module"), [("DATABASE_URL", "psycopg"), ("SCIANNOT_S3_BUCKET", "boto3")])
 def test_an_extra_that_is_not_installed(tmp_path, name, module):
-    (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.modules[{module!r}] = None")
-    installation = Installation(tmp_path, PYTHONPATH=str(tmp_path), **{name: "any"})
+    without = running_first(f"import sys; sys.modules[{module!r}] = None", tmp_path)
+    installation = Installation(tmp_path, **without, **{name: "any"})
     assert f"{name} needs {module}" in installation.refused("project", "create", "acl")
 
 

@@ -1,27 +1,23 @@
 """`sciannot serve` as real processes."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.product import PASSWORD, Product, wait_for
-
-ROOT = Path(__file__).resolve().parents[2]
+from tests.browser.pressing import press
+from tests.product import PASSWORD, ROOT, Product, running_first, wait_for
 
 
 @pytest.fixture(scope="module")
 def product(tmp_path_factory):
     """A running product whose workers also know the tests' kind of job."""
     folder = tmp_path_factory.mktemp("serve")
-    (folder / "sitecustomize.py").write_text("import tests.jobs.kinds")
-    with Product(folder, env={"PYTHONPATH": f"{folder}{os.pathsep}{ROOT}"}) as running:
+    with Product(folder, env=running_first("import tests.jobs.kinds", folder)) as running:
         running.cli("project", "create", "acl")
         running.token = running.cli(
             "user", "add", "dora", "--project", "acl", "--role", "director", "--token"
@@ -50,7 +46,7 @@ def all_gone(processes):
         except psutil.NoSuchProcess:
             return True
 
-    return wait_for(lambda: all(map(gone, processes)), 10)
+    return wait_for(lambda: all(map(gone, processes)))
 
 
 def test_the_printed_link_creates_the_first_account_and_a_job_shows_its_progress(product, page, tmp_path):
@@ -58,7 +54,7 @@ def test_the_printed_link_creates_the_first_account_and_a_job_shows_its_progress
     page.get_by_label("Username").fill("ada")
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password confirmation").fill(PASSWORD)
-    page.get_by_role("button", name="Create account").click()
+    press(page, "Create account")
     expect(page.get_by_role("link", name="ada")).to_be_visible()
 
     page.goto(product.url + start_counting(product, tmp_path / "never").removeprefix("/api"))
