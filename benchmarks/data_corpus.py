@@ -26,14 +26,7 @@ def copies(documents: list[Document], count: int, first: int = 0) -> Iterator[Do
     """`count` documents, each with an id and a last word of its own, so that none is a duplicate."""
     for word in (f"copy{number}" for number in range(first, first + count)):
         document = original(documents, word)
-        end = len(document.text) + 1
-        yield replace(
-            document,
-            doc_id=word,
-            text=f"{document.text} {word}",
-            tokens=(*document.tokens, word),
-            spans=(*document.spans, (end, end + len(word))),
-        )
+        yield replace(document, doc_id=word, text=f"{document.text} {word}", tokens=(*document.tokens, word))
 
 
 def original(documents: list[Document], copy_id: str) -> Document:

@@ -1,5 +1,6 @@
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
@@ -7,19 +8,18 @@ from msgspec import Struct
 
 from extraction.errors import InputError
 from extraction.events.event import Event, Nugget
-from extraction.events.tokens import Span, locate, split_sentences, token_spans, visible_length
+from extraction.events.tokens import Span, locate, split_sentences, tokenise, visible_length
 
 MAX_TOKENS = 5000
 MAX_CHARACTERS = 100 * MAX_TOKENS
 
 
-class Document(Struct, frozen=True, omit_defaults=True):
-    """An abstract. `text` is never altered; `spans` holds each token's place in it, in code points."""
+class Document(Struct, frozen=True, omit_defaults=True, dict=True):
+    """An abstract. `text` is never altered."""
 
     doc_id: str
     text: str
     tokens: tuple[str, ...]
-    spans: tuple[Span, ...]
     sentences: tuple[str, ...]
     events: tuple[Event, ...] = ()
     title: str = ""
@@ -31,11 +31,7 @@ class Document(Struct, frozen=True, omit_defaults=True):
     def from_text(cls, doc_id: str, text: str, sentences: Sequence[str] | None = None, **fields: Any) -> Self:
         """Tokenise raw text. Without `sentences`, they are split by rule."""
         _check_size(text, 0)
-        spans = token_spans(text)
-        _check_size(text, len(spans))
-        tokens = tuple([text[start:end].lower() for start, end in spans])
-        sentences = split_sentences(text) if sentences is None else sentences
-        return cls(doc_id, text, tokens, tuple(spans), tuple(sentences), **fields)
+        return cls.from_tokens(doc_id, tokenise(text), text, sentences, **fields)
 
     @classmethod
     def from_tokens(
@@ -50,7 +46,12 @@ class Document(Struct, frozen=True, omit_defaults=True):
         text = " ".join(tokens) if text is None else text
         _check_size(text, len(tokens))
         sentences = split_sentences(text) if sentences is None else sentences
-        return cls(doc_id, text, tuple(tokens), tuple(locate(tokens, text)), tuple(sentences), **fields)
+        return cls(doc_id, text, tuple(tokens), tuple(sentences), **fields)
+
+    @cached_property
+    def spans(self) -> tuple[Span, ...]:
+        """Each token's place in the text, in code points. Imports and exports never need them."""
+        return tuple(locate(self.tokens, self.text))
 
     @property
     def words(self) -> list[str]:

@@ -31,8 +31,13 @@ _SENTENCE_END = regex.compile(
 )
 
 
+def tokenise(text: str) -> list[str]:
+    """The tokens of `text`, cut and lowered the way SciEvents' were."""
+    return list(map(str.lower, _TOKEN.findall(text)))
+
+
 def token_spans(text: str) -> list[Span]:
-    """Character spans of the tokens of `text`, cut the way SciEvents was."""
+    """Character spans of the tokens that `tokenise` gives."""
     return [match.span() for match in _TOKEN.finditer(text)]
 
 
@@ -49,6 +54,8 @@ def locate(pieces: Sequence[str], text: str) -> list[Span]:
     folded = _fold(text)
     if spans := _laid_end_to_end(pieces, folded.rstrip().replace("\n", " ")):
         return spans
+    if list(pieces) == tokenise(text):
+        return token_spans(text)
     position = 0
     for piece in pieces:
         wanted = _fold(piece)

@@ -14,7 +14,6 @@ from torch.nn import functional
 
 from extraction.errors import InputError
 from extraction.events import Argument, Document, Event, Nugget, explicit_links
-from extraction.events.tokens import Span
 from extraction.exceeds.calibration import Decoding
 from extraction.exceeds.extractor import Extractor
 from extraction.exceeds.precision import PEAKS, lower_precision
@@ -78,16 +77,14 @@ class Exceeds(Model):
 
     def _passage(self, document: Document, trigger: Nugget) -> Passage:
         check_trigger(document, trigger)
-        text, windows, passages = self._recent(document.text, document.tokens, document.spans)
+        text, windows, passages = self._recent(document.text, document.tokens)
         window = next(window for window in windows if trigger[0] in window.core)
         if window not in passages:
             passages[window] = Passage(self.extractor, text, window)
         return passages[window]
 
-    def _open(
-        self, text: str, tokens: tuple[str, ...], spans: tuple[Span, ...]
-    ) -> tuple[Text, list[Window], dict[Window, Passage]]:
-        return *self.extractor.windows(Document("", text, tokens, spans, ())), {}
+    def _open(self, text: str, tokens: tuple[str, ...]) -> tuple[Text, list[Window], dict[Window, Passage]]:
+        return *self.extractor.windows(Document("", text, tokens, ())), {}
 
 
 def load(

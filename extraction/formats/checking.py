@@ -29,7 +29,7 @@ def checked(entry: Abstract | Parsed) -> Parsed | LeftOut:
             raise InputError("it holds a NUL character, which no text does")
         if not 0 <= (document.year or 0) <= 9999:
             raise InputError(f"{document.year} is not a year")
-        msgspec.msgpack.encode(msgspec.structs.replace(document, spans=()))
+        msgspec.msgpack.encode(document)
     except InputError as error:
         return LeftOut(entry.place, str(error), broken=True)
     except (UnicodeEncodeError, OverflowError):

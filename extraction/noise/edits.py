@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from extraction.events import Document, Event, Nugget
-from extraction.events.tokens import Span, token_spans
+from extraction.events.tokens import token_spans
 
 
 class Edit(NamedTuple):
@@ -35,23 +35,18 @@ def rewrite(document: Document, edits: Iterable[Edit]) -> Document:
     if not edit_at:
         return document
     lowered = all(token == token.lower() for token in document.tokens)
-    gaps, parts, length = document.gaps, [], 0
+    gaps, parts = document.gaps, []
     tokens: list[str] = []
-    spans: list[Span] = []
     heirs: list[range] = []
     while (index := len(heirs)) < len(document.tokens):
-        first, length = len(tokens), length + len(gaps[index])
+        first = len(tokens)
         if edit := edit_at.get(index):
             _, stop, text = edit
-            inside = token_spans(text)
-            tokens += [text[a:b].lower() if lowered else text[a:b] for a, b in inside]
+            tokens += [text[a:b].lower() if lowered else text[a:b] for a, b in token_spans(text)]
         else:
             stop, text = index + 1, document.text[slice(*document.spans[index])]
-            inside = [(0, len(text))]
             tokens.append(document.tokens[index])
-        spans += [(length + start, length + end) for start, end in inside]
         parts += [gaps[index], text]
-        length += len(text)
         heirs += [range(first, len(tokens))] * (stop - index)
 
     def follow(nugget: Nugget) -> Nugget:
@@ -65,7 +60,6 @@ def rewrite(document: Document, edits: Iterable[Edit]) -> Document:
         document,
         text="".join(parts) + document.text[document.spans[-1][1] :],
         tokens=tuple(tokens),
-        spans=tuple(spans),
         events=tuple(map(moved, document.events)),
     )
     words, starts = edited.words, [heirs[start][0] for start in document.sentence_starts]

@@ -30,6 +30,6 @@ def test_windows_overlap_by_whole_sentences():
 
 def test_the_window_is_as_wide_as_the_events_need():
     def with_reach(reach):
-        return [Document("", "", (), (), (), (Event("A", (0,), (Argument("B", (reach,)),)),))]
+        return [Document("", "", (), (), (Event("A", (0,), (Argument("B", (reach,)),)),))]
 
     assert [needed_window(with_reach(reach)) for reach in (3, 100, 4000)] == [96, 250, 512]

@@ -1,9 +1,10 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
+from extraction.events import Document
 from extraction.events.tokens import locate, split_sentences, token_spans
 from extraction.formats.scievents import read_documents
 
@@ -39,6 +40,18 @@ def test_sentences_hold_every_token_whole(text):
         return [part[start:end] for start, end in token_spans(part)]
 
     assert [token for sentence in split_sentences(text) for token in tokens(sentence)] == tokens(text)
+
+
+AWKWARD = [*"aBİiΣς.ẞ \n\t\xa0\xad\u0307\u0301\u0600\u200d\x00👩", "\u200b" * 50]
+
+
+@given(st.lists(st.sampled_from(AWKWARD), max_size=12).map("".join) | st.text())
+@example("a" + "\u200b" * 50 + "b")
+@example("İi\u0307 İx i\u0307x")
+def test_the_tokens_of_raw_text_are_found_just_where_they_were_cut(text):
+    document = Document.from_text("d", text)
+    assert list(document.spans) == token_spans(text)
+    assert list(document.tokens) == [text[start:end].lower() for start, end in document.spans]
 
 
 @given(st.text("aBİς \n", max_size=12), st.sets(st.integers(1, 11)))
