@@ -1,8 +1,9 @@
 """Writing many rows quickly."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
@@ -10,21 +11,45 @@ from django.db.models import Model
 from sciannot.pacing import batches
 
 _MOST_VALUES = 999
+_Batch = TypeVar("_Batch")
+
+
+def write_batches(prepared: Iterable[_Batch], write: Callable[[_Batch], None]) -> None:
+    """`write` is one transaction, of rows that a power cut may undo until the next ordinary commit.
+
+    While the next batch is prepared, another core syncs SQLite's log and copies it into the database.
+    """
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        for batch in prepared:
+            write(batch)
+        return
+    # The cache holds a whole transaction. Else SQLite writes and reads pages several times.
+    settings = _pragmas(cache_size=-32000, synchronous="NORMAL", wal_autocheckpoint=0)
+    with settings, ThreadPoolExecutor(1) as aside:
+        copying = None
+        for batch in prepared:
+            if copying:
+                copying.result()  # or on a slow disk the log would grow without bound
+            write(batch)
+            copying = aside.submit(_checkpoint)
+
+
+def _checkpoint() -> None:
+    with closing(connection), connection.cursor() as cursor:
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 @contextmanager
-def room_for_a_batch() -> Iterator[None]:
-    """A cache that holds a whole transaction of an import. Else SQLite writes and reads pages several times."""
-    if connection.vendor != "sqlite":
-        yield
-        return
+def _pragmas(**values: int | str) -> Iterator[None]:
     with connection.cursor() as cursor:
-        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
-        cursor.execute("PRAGMA cache_size=-32000")
+        usual = {name: cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in values}
         try:
+            for name, value in values.items():
+                cursor.execute(f"PRAGMA {name}={value}")
             yield
         finally:
-            cursor.execute(f"PRAGMA cache_size={usual}")
+            for name, value in usual.items():
+                cursor.execute(f"PRAGMA {name}={value}")
 
 
 def insert(like: Model, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -11,7 +11,7 @@ from extraction.formats.reading import Options, Reading, Record
 from sciannot.accounts.models import User
 from sciannot.corpus.models import Revision, Source
 from sciannot.datasets import staging
-from sciannot.datasets.bulk import room_for_a_batch
+from sciannot.datasets.bulk import write_batches
 from sciannot.datasets.intake import RULES, Admitted, Arrival, Intake, Outcome
 from sciannot.datasets.notes import Group, Notes
 from sciannot.datasets.spool import Spool, SpooledRecords
@@ -92,7 +92,6 @@ class Import:
         for _ in self._admitted(self._schema(None), None):
             pass
 
-    @room_for_a_batch()
     def store(self, source: Source) -> None:
         """If an earlier attempt has published `source`, only what it left undone is done."""
         project, resumed = self._project, staging.is_published(source)
@@ -108,8 +107,7 @@ class Import:
                 elif not resumed:
                     yield stage.pack(each)
 
-        for packed in batches(new(), staging.BATCH):
-            stage.add(packed)
+        write_batches(batches(new(), staging.BATCH), stage.add)
         if not resumed:
             self._commit(source, version)
         staging.publish(source)
