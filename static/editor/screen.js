@@ -15,6 +15,8 @@ export class Screen {
   #idle = null;
   /** @type {Geometry | undefined} */
   #geometry;
+  /** Whether a row of types is too long for the window, by its text. @type {Map<string | null, boolean>} */
+  #crowded = new Map();
   #resizes = new ResizeObserver(([{ target }]) => target.getBoundingClientRect().width === this.#geometry?.width || this.#remeasure());
 
   /** @param {HTMLElement} root @param {Boot} boot @param {Dispatch} dispatch */
@@ -47,6 +49,10 @@ export class Screen {
       if (prompt) dispatch({ ...prompt.action, text: prompt.text.trim(), asked: prompt });
     });
     root.addEventListener("close", () => dispatch({ type: "set", changes: { keySheet: false } }), true);
+    addEventListener("resize", () => {
+      this.#crowded.clear();
+      this.#fitTypes();
+    });
     addEventListener("copy", (event) => {
       if (!this.#state?.selection.length || getSelection()?.toString()) return;
       event.preventDefault();
@@ -75,6 +81,7 @@ export class Screen {
       this.#resizes.observe(/** @type {HTMLElement} */ (this.#find("#words")));
       this.#remeasure();
     }
+    this.#fitTypes();
     this.#placeKeyboard();
     this.#reveal(state, fresh ? null : before);
   }
@@ -87,6 +94,18 @@ export class Screen {
     if (!words || !this.#state) return;
     this.#geometry = measure(words);
     patch(this.root, pageView(this.#state, this.boot, this.#geometry));
+  }
+
+  /** Whether the types' names fit depends on the schema and on the computer's font, so each row is measured, once. */
+  #fitTypes() {
+    const row = this.#find("#bar")?.children[1];
+    if (!row) return;
+    const text = row.textContent;
+    if (!this.#crowded.has(text)) {
+      row.classList.remove("crowded");
+      this.#crowded.set(text, row.scrollWidth > row.clientWidth);
+    }
+    row.classList.toggle("crowded", this.#crowded.get(text));
   }
 
   /** The keyboard goes to whatever is being asked, and back to the text when its holder goes. */

@@ -100,7 +100,8 @@ interface State extends Snapshot {
   save: { status: SaveStatus; detail: string };
   /** A hand-over is under way, so input is ignored. */
   busy: boolean;
-  check: { problems: Problem[]; conflicts: Conflict[] };
+  /** What the server found in `events`, which edits may have replaced since. */
+  check: { events: SciEvent[] | null; problems: Problem[]; conflicts: Conflict[] };
   /** The model's guesses, by trigger. `known` names the other events that it was told of. */
   completions: Record<string, Completion & { known: string }>;
   examples: { title: string; found: Example[] } | null;

@@ -4,7 +4,7 @@ import { likelyTypes } from "../model/completions.js";
 import { counted } from "../model/labels.js";
 import { fragmentsOf, joined, resized } from "../model/nuggets.js";
 import { focusedRow, focusedWords, outline } from "../model/outline.js";
-import { currentItem, openItems, outcomeByRule, reviewItems } from "../model/review.js";
+import { currentItem, isChecked, openItems, outcomeByRule, reviewItems } from "../model/review.js";
 import { canEdit } from "../state/reducer.js";
 import { marksAtCursor, selectedWords, wordsInHand } from "../state/selection.js";
 import { tokenAt } from "../view/geometry.js";
@@ -82,8 +82,10 @@ export const SECTIONS = {
     command("comment", ["Shift+C"], "Comment", "Comment on the selected words, or on what is in focus", (state) => may(state, "comment") &&
       ask(state, `Comment on ${state.selection.length ? "these words" : state.focus?.role ?? (state.focus ? "this event" : "the document")}`, { type: "comment" }), "edit"),
     command("override", ["Shift+V"], "Override", "Submit with the other outcome, and say why", (state) => {
+      if (!may(state, "override")) return null;
+      if (!isChecked(state)) return refuse("The conflicts are still being counted, so the outcome is not known yet.");
       const outcome = outcomeByRule(state) === "accepted" ? "returned" : "accepted";
-      return may(state, "override") && ask(state, `Why should it be ${outcome} all the same?`, { type: "submit", outcome });
+      return ask(state, `Why should it be ${outcome} all the same?`, { type: "submit", outcome });
     }),
   ],
   Label: [

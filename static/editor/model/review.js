@@ -80,11 +80,14 @@ export function itemStatus({ schema, work, assignment: { review, actions } }, { 
 /** How many items of a kind await a decision. @param {State} state @param {ReviewItem["kind"]} kind */
 export const openItems = (state, kind) => reviewItems(state).filter((item) => item.kind === kind && itemStatus(state, item) === "open").length;
 
+/** Whether the problems and conflicts are those of the events on screen. @param {State} state */
+export const isChecked = ({ check, work }) => check.events === work.events;
+
 /** The conflicts that count towards a return. @param {State} state */
 export const countedConflicts = ({ check, work }) => check.conflicts.filter(({ key }) => !work.minor.includes(key)).length;
 
 /** The server's findings, less those about events that have gone since it looked. @param {State} state */
 export const problemsOf = ({ check, work }) => check.problems.filter(({ event }) => findEvent(work.events, event));
 
-/** What submitting this inspection would do. @param {State} state */
-export const outcomeByRule = (state) => (countedConflicts(state) > state.assignment.return_threshold ? "returned" : "accepted");
+/** What submitting this inspection would do, once the server has counted. @param {State} state */
+export const outcomeByRule = (state) => (!isChecked(state) ? "unknown" : countedConflicts(state) > state.assignment.return_threshold ? "returned" : "accepted");

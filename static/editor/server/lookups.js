@@ -21,8 +21,9 @@ const NEEDS = [
   (state) => (canEdit(state) || !!state.assignment.baseline) && {
     about: state.work,
     async fetch() {
-      const check = await call("POST", `${pathOf(state)}check/`, { events: state.work.events, parked: state.work.parked });
-      return () => ({ check });
+      const { events, parked } = state.work;
+      const found = await call("POST", `${pathOf(state)}check/`, { events, parked });
+      return () => ({ check: { ...found, events } });
     },
   },
 

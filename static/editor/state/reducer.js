@@ -19,7 +19,7 @@ export function initialState(schema, assignment, idPrefix) {
     work: cleanWork(assignment), focus: null, past: [], future: [],
     ...NO_SELECTION, cursor: null, jump: null, picker: null, prompt: null, unsent: null, item: null, message: null,
     panel: assignment.task !== "annotate" || assignment.review ? "review" : null,
-    save: { status: "saved", detail: "" }, busy: false, check: { problems: [], conflicts: [] },
+    save: { status: "saved", detail: "" }, busy: false, check: { events: null, problems: [], conflicts: [] },
     completions: {}, examples: null, guidelines: null, fullGuidelines: false,
     rival: null, keySheet: false, previous: null, invited: false, lesson: null,
   };

@@ -3,7 +3,7 @@ import { toggle } from "../input/offers.js";
 import { argumentLabel, counted, eventLabel } from "../model/labels.js";
 import { phrase } from "../model/nuggets.js";
 import { focusedRow } from "../model/outline.js";
-import { countedConflicts, outcomeByRule, problemsOf, reviewItems } from "../model/review.js";
+import { countedConflicts, isChecked, outcomeByRule, problemsOf, reviewItems } from "../model/review.js";
 import { canEdit } from "../state/reducer.js";
 import { selectedWords } from "../state/selection.js";
 import { barView } from "./bar.js";
@@ -15,6 +15,7 @@ import { panelView } from "./panels.js";
 import { textView } from "./text.js";
 
 const TASKS = { annotate: "Annotate", inspect: "Inspect", adjudicate: "Adjudicate" };
+const SUBMIT_LABELS = { accepted: "Accept", returned: "Return", unknown: "Submit" };
 
 /** @param {Boot} boot @param {Children[]} rest */
 const header = ({ project }, ...rest) => h("header.topbar", null, h("a.brand", { href: project.url }, h("span", null, project.name)), rest);
@@ -34,13 +35,14 @@ function toolbar(state, boot) {
   const problems = problemsOf(state).length;
   const failing = status !== "saved" && status !== "saving";
   const inspecting = task === "inspect" && canEdit(state);
+  const outcome = inspecting ? outcomeByRule(state) : "unknown";
   return header(boot,
     h("span.badge.info", null, lesson ? "Exercise" : TASKS[task]),
     !lesson && h("span", { id: "save", "data-status": status, class: failing ? "badge bad" : "muted" },
       failing ? "Not saved" : !canEdit(state) ? `Read-only: ${state.assignment.state.replace("_", " ")}` : status === "saved" ? "✓ Saved" : "Saving…"),
     previousView(state.previous),
     h("span.spacer"),
-    inspecting ? panelButton(state, "review", counted(countedConflicts(state), "conflict"), { id: "conflict-count", class: outcomeByRule(state) === "returned" && "alert" })
+    inspecting ? panelButton(state, "review", isChecked(state) ? counted(countedConflicts(state), "conflict") : "Counting…", { id: "conflict-count", class: outcome === "returned" && "alert" })
       : (review || task !== "annotate" || reviewItems(state).length) && panelButton(state, "review", "Review"),
     problems && panelButton(state, "problems", counted(problems, "problem"), { id: "problem-count", class: "alert" }),
     questions.length && panelButton(state, "questions", counted(questions.length, "question")),
@@ -49,7 +51,7 @@ function toolbar(state, boot) {
     ["ask", "skip"].map((id) => commandButton(state, id, { class: "quiet terse" })),
     commandButton(state, "keys"),
     actions.includes("withdraw") && commandButton(state, "withdraw", { class: "" }),
-    commandButton(state, "submit", { id: "submit", class: "primary", label: inspecting ? (outcomeByRule(state) === "returned" ? "Return" : "Accept") : "Submit" }),
+    commandButton(state, "submit", { id: "submit", class: "primary", label: SUBMIT_LABELS[outcome] }),
     commandButton(state, "next", { class: "primary" }));
 }
 
@@ -84,7 +86,7 @@ export function pageView(state, boot, geometry) {
   const { doc_id, title, venue, year } = assignment.document;
   const facts = [venue, year, assignment.author && `annotated by ${assignment.author}`];
   return h("div", {
-    id: "editor", "aria-busy": `${state.busy}`,
+    id: "editor", "aria-busy": `${state.busy}`, "data-checking": canEdit(state) && !isChecked(state),
     "data-assignment": assignment.id, "data-doc": doc_id, "data-task": assignment.task, "data-state": assignment.state,
   },
   toolbar(state, boot),

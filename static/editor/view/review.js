@@ -2,7 +2,7 @@
 import { digitFor } from "../input/offers.js";
 import { counted, eventLabel } from "../model/labels.js";
 import { quoted, sameNugget } from "../model/nuggets.js";
-import { countedConflicts, itemStatus, openItems, outcomeByRule, reviewItems } from "../model/review.js";
+import { countedConflicts, isChecked, itemStatus, openItems, outcomeByRule, reviewItems } from "../model/review.js";
 import { findEvent, heldIn, roleNames } from "../model/work.js";
 import { canEdit } from "../state/reducer.js";
 import { commandButton, kbd } from "./buttons.js";
@@ -69,6 +69,7 @@ function verdict(state) {
     return open ? `${counted(open, "event")} to settle.` : "Nothing is left to settle.";
   }
   if (task !== "inspect" || !canEdit(state)) return "";
+  if (!isChecked(state)) return "Counting the conflicts…";
   const count = countedConflicts(state);
   if (outcomeByRule(state) === "returned") return `More than ${counted(threshold, "conflict")}: it goes back to its annotator.`;
   return count ? `It will be accepted as corrected. More than ${counted(threshold, "conflict")} would return it.` : "Correct the events as you would your own. Each difference appears here.";
