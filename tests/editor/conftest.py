@@ -1,9 +1,14 @@
 import pytest
 from django.conf import settings
+from playwright.sync_api import expect
 
 from extraction.formats.scievents import read_documents, read_schema
 from sciannot.demo.corpus import demo_documents
 from tests.editor.desk import SHORT, Desk
+from tests.editor.server import serving
+
+# As long as Playwright waits for anything else. Its five seconds may run out on a slow machine.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -13,15 +18,26 @@ def demo():
 
 
 @pytest.fixture
-def desk(live_server, transactional_db, context):
+def desk(transactional_db, context):
     """A team on a live server. The test fails if any page throws, or breaks its content security policy."""
     faults = []
     context.on("weberror", lambda failure: faults.append(failure.error.stack))
     context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    yield Desk(live_server.url, context, settings.SESSION_COOKIE_NAME)
-    for page in context.pages:
-        page.close()
+    with serving() as url:
+        yield Desk(url, context, settings.SESSION_COOKIE_NAME)
+        for page in context.pages:
+            page.close()
     assert faults == []
+
+
+@pytest.fixture
+def interception(context):
+    """Lets a test add routes to an open page.
+
+    Chromium starts to intercept a moment after a page's first route is added, and stops when the last one goes.
+    A request made just then escapes or hangs. With this route, it intercepts from the start and never stops.
+    """
+    context.route("**/never-asked-for", lambda route: route.abort())
 
 
 @pytest.fixture

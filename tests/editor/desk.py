@@ -1,6 +1,7 @@
 """A team, a browser, and the short ways between them."""
 
 import json
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -39,6 +40,18 @@ def records(document, events=None):
 def hurry(editor):
     """Spare a test the editor's wait before it saves or tries again, as a network that comes back does."""
     editor.page.evaluate("dispatchEvent(new Event('online'))")
+
+
+@contextmanager
+def failing(editor, path, mishap=lambda route: route.abort()):
+    """Every call to `path` meets this mishap until the block ends, however often the editor tries again.
+
+    Needs the `interception` fixture. The route stays, since removing it would let go of a request in its hands.
+    """
+    over = False
+    editor.page.route(path, lambda route: route.continue_() if over else mishap(route))
+    yield
+    over = True
 
 
 class Desk:

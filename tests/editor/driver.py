@@ -64,14 +64,18 @@ class Editor:
 
     def saved(self):
         # `expect` looks ever more seldom, which adds up over a hundred saves.
-        self.page.wait_for_function(_SAVED, polling=20, timeout=15000)
+        self.page.wait_for_function(_SAVED, polling=20)
+
+    def checked(self):
+        """Wait for the problems and conflicts of the events on screen, which come a moment after each edit."""
+        self.page.wait_for_function(_CHECKED, polling=20)
 
     def submit(self):
         """Submit, confirm if asked, and wait for what comes next."""
         open_now = self.page.locator("#editor").get_attribute("data-assignment")
         self._submit()
         still_open = f'#editor[data-assignment="{open_now}"]:is([data-state=open], [data-state=returned])'
-        expect(self.page.locator(still_open)).to_have_count(0, timeout=15000)
+        expect(self.page.locator(still_open)).to_have_count(0)
 
     def _submit(self):
         self.press("Control+Enter")
@@ -165,17 +169,21 @@ class MouseEditor(Editor):
             self.drag(fragment[0], fragment[-1])
 
     def drag(self, first, last):
-        self.page.mouse.move(*self.page.evaluate(_CENTRE, f'[data-token="{first}"]'))
+        self.page.mouse.move(*self._centre(f'[data-token="{first}"]'))
         self.page.mouse.down()
         if last != first:
-            self.page.mouse.move(*self.page.evaluate(_CENTRE, f'[data-token="{last}"]'), steps=2)
+            self.page.mouse.move(*self._centre(f'[data-token="{last}"]'), steps=2)
         self.page.mouse.up()
 
     def click(self, command):
         self._point(f'[data-command="{command}"]')
 
     def _point(self, selector):
-        self.page.mouse.click(*self.page.evaluate(_CENTRE, selector))
+        self.page.mouse.click(*self._centre(selector))
+
+    def _centre(self, selector):
+        self.checked()  # a problem that comes or goes moves what is around it
+        return self.page.evaluate(_CENTRE, selector)
 
     def fill(self, event_type, role):
         self._point(f'.event.focused [data-role="{role}"] .role')
@@ -191,6 +199,7 @@ class MouseEditor(Editor):
 
 
 _SAVED = "() => !!document.querySelector('#save[data-status=saved]')"
+_CHECKED = "() => !!document.querySelector('#editor:not([data-checking]) main')"
 _INITIAL = """token =>
   [...document.querySelector(`[data-token="${token}"]`).textContent.normalize("NFKD").toLowerCase()][0]"""
 # Null if the jump is over; empty if this page of labels has none for the word.

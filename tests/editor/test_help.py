@@ -1,5 +1,6 @@
 """Suggestions, completions, guidelines, examples, questions and skipping."""
 
+import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -86,6 +87,7 @@ def test_examples_come_from_accepted_work_but_not_from_gold(desk):
     expect(editor.page.locator(".example mark")).to_have_text(["strong baselines"])
 
 
+@pytest.mark.usefixtures("interception")
 def test_a_question_is_pinned_to_words_and_kept_if_it_cannot_be_sent(desk):
     editor = desk.drafted()
     editor.page.route("**/questions/", lambda route: route.abort(), times=1)

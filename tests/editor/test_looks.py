@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from tests.editor.desk import records
+from extraction.events import SCIEVENTS, Argument, Event
+from tests.editor.desk import SHORT, records
 
 ROOT = Path(__file__).resolve().parents[2]
 SERIOUS_FINDINGS = """async (rules) =>
@@ -23,6 +26,8 @@ COLLISIONS = """() => {
     .map(({ node }) => `${label.node.textContent} meets ${node.textContent}`));
 }"""
 PLACES = "[...document.querySelectorAll('#words span')].map(({ offsetLeft, offsetTop }) => [offsetLeft, offsetTop])"
+CUT_OFF = """[...document.querySelectorAll(".choices")]
+  .filter((row) => row.scrollWidth > row.clientWidth).map((row) => row.textContent)"""
 OUT_OF_REACH = """[...document.querySelectorAll(".topbar button, .choices, .reading-pane, .cards")]
   .filter((node) => {
     const box = node.getBoundingClientRect();
@@ -37,8 +42,13 @@ def test_axe_finds_nothing_serious_on_any_screen_light_or_dark(desk, demo):
     def check(editor, *steps):
         editor.page.evaluate(axe)
         for keys, shown in steps:
-            editor.press(*keys)
+            for key in keys:
+                editor.press(key)
+                editor.checked()
             expect(editor.page.locator(shown).first).to_be_visible()
+            # axe takes a while, and the screen must hold still for it.
+            editor.checked()
+            expect(editor.page.locator("#save[data-status=saving]")).to_have_count(0)
             for scheme, rules in [("light", None), ("dark", ["color-contrast", "link-in-text-block"])]:
                 editor.page.emulate_media(color_scheme=scheme)
                 assert editor.page.evaluate(SERIOUS_FINDINGS, rules) == [], (shown, scheme)
@@ -93,9 +103,29 @@ def test_an_abstract_of_ordinary_length_fits_a_small_laptop(desk, demo):
     expect(editor.word(len(document.tokens) - 1)).to_be_in_viewport(ratio=1)
     for keys in (["ArrowRight"], ["Escape", "Escape"]):
         editor.press(*keys)
-        assert editor.page.locator(".choices").evaluate_all(
-            "rows => rows.every((row) => row.scrollWidth <= row.clientWidth)"
-        )
+        assert editor.page.evaluate(CUT_OFF) == []
+
+
+@pytest.mark.parametrize("font", ["Inter", "DejaVu Sans"])
+def test_every_type_and_role_fits_the_bar_of_a_small_laptop(desk, font):
+    events = []
+    for trigger, (code, roles) in enumerate(SCIEVENTS.event_types.items()):
+        nuggets = {role: [f for f in fillers if not f.startswith("E-")] for role, fillers in roles.items()}
+        arguments = tuple(Argument(role, (15,), types[0]) for role, types in nuggets.items() if types)
+        events.append(Event(code, (trigger,), arguments))
+    editor = desk.drafted(replace(SHORT, events=tuple(events)))
+    editor.page.evaluate("font => document.documentElement.style.setProperty('--sans', font)", font)
+    for event in events:
+        for key in ["]", *"." * len(event.arguments), "ArrowRight", "Escape"]:
+            editor.press(key)
+            assert editor.page.evaluate(CUT_OFF) == []
+
+
+def test_a_type_goes_by_its_name_only_where_all_names_fit(blank):
+    blank.press("ArrowRight")
+    for width, shown in [(1920, "Propose"), (1024, "PRP"), (1920, "Propose")]:
+        blank.page.set_viewport_size({"width": width, "height": 768})
+        expect(blank.page.locator("#bar [data-offer=PRP] :is(span, small):visible")).to_have_text(shown)
 
 
 def test_everything_stays_in_reach_at_double_zoom(desk, demo):

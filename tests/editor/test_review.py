@@ -2,12 +2,13 @@
 
 import random
 
+import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from extraction.events import SCIEVENTS, Argument, Event, diff
 from sciannot.workflow.models import Case, Review
-from tests.editor.desk import SHORT, records
+from tests.editor.desk import SHORT, failing, records
 from tests.editor.driver import content
 
 PROPOSE, READ, OUTPERFORM = SHORT.events
@@ -91,6 +92,19 @@ def test_an_inspector_overrides_the_outcome_with_a_reason(desk):
     inspector.answer("Shift+V", "All three are slips")
     expect(inspector.page.locator("#previous")).to_contain_text("Accepted with 3 conflicts")
     assert Review.objects.values_list("outcome", "reason").get() == ("accepted", "All three are slips")
+
+
+@pytest.mark.usefixtures("interception")
+def test_no_outcome_is_promised_until_the_last_edit_is_counted(desk):
+    inspector = corrected(desk)
+    shown = inspector.page.locator("#conflict-count, #submit, #verdict")
+    inspector.press("Control+z")
+    expect(shown).to_contain_text(["2 conflicts", "Accept", "It will be accepted"])
+    with failing(inspector, "**/check/"):
+        inspector.press("Control+Shift+z", "Shift+V")
+        expect(shown).to_contain_text(["Counting…", "Submit", "Counting the conflicts…"])
+        expect(inspector.page.locator("#message")).to_contain_text("the outcome is not known yet")
+    expect(shown).to_contain_text(["3 conflicts", "Return", "it goes back"])
 
 
 def test_a_disputed_correction_reaches_a_director_who_settles_it(desk):

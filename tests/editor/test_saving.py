@@ -13,11 +13,13 @@ from extraction.formats.scievents import write_documents
 from sciannot.corpus.models import Revision
 from sciannot.workflow.models import Assignment
 from sciannot.workflow.schema_change import apply_schema
-from tests.editor.desk import SHORT, hurry
+from tests.editor.desk import SHORT, failing, hurry
 from tests.editor.driver import Editor, content
 from tests.product import product  # noqa: F401
 
 PROPOSE, READ, OUTPERFORM = SHORT.events
+
+pytestmark = pytest.mark.usefixtures("interception")
 
 
 def not_saved(editor, status):
@@ -27,10 +29,10 @@ def not_saved(editor, status):
 
 def test_a_save_that_arrives_late_overwrites_nothing(desk, blank):
     held = []
-    blank.page.route("**/draft/", lambda route: (held.append(route.request), route.abort()), times=1)
-    blank.enter([READ])
-    not_saved(blank, "offline")
-    blank.enter([OUTPERFORM])
+    with failing(blank, "**/draft/", lambda route: (held.append(route.request), route.abort())):
+        blank.enter([READ])
+        not_saved(blank, "offline")
+        blank.enter([OUTPERFORM])
     blank.saved()
     assert blank.page.request.fetch(held[0]).status == 409
     blank.page.reload()
@@ -38,10 +40,10 @@ def test_a_save_that_arrives_late_overwrites_nothing(desk, blank):
 
 
 def test_a_save_whose_answer_is_lost_is_no_clash(desk, blank):
-    blank.page.route("**/draft/", lambda route: (route.fetch(), route.abort()), times=1)
-    blank.enter([READ])
-    not_saved(blank, "offline")
-    blank.enter([OUTPERFORM])
+    with failing(blank, "**/draft/", lambda route: (route.fetch(), route.abort())):
+        blank.enter([READ])
+        not_saved(blank, "offline")
+        blank.enter([OUTPERFORM])
     assert desk.draft(blank) == content([READ, OUTPERFORM])
 
 
@@ -50,6 +52,8 @@ def test_offline_edits_survive_a_closed_tab(desk, blank):
     events = [*SHORT.events, Event("WKS", (14,))]
     blank.enter(events)
     not_saved(blank, "offline")
+    # A closing tab tries to save once more, just as Chromium stops pretending that it is offline.
+    blank.page.evaluate("() => { fetch = () => Promise.reject(new TypeError()); }")
     blank.page.close()
     desk.context.set_offline(False)
     again = desk.open()
@@ -59,9 +63,12 @@ def test_offline_edits_survive_a_closed_tab(desk, blank):
 
 
 def test_edits_wait_for_a_new_login(desk, blank):
-    Session.objects.all().delete()
-    blank.enter([READ])
-    not_saved(blank, "logged-out")
+    # Any answer to the old login clears the cookie, so none may come after the new one. Saves go one at a time.
+    blank.checked()
+    with failing(blank, "**/check/"):
+        Session.objects.all().delete()
+        blank.enter([READ])
+        not_saved(blank, "logged-out")
     expect(blank.page.get_by_role("link", name="Log in again")).to_have_attribute(
         "href", re.compile("/login/")
     )
@@ -98,7 +105,7 @@ def test_a_failed_submit_stays_on_screen_and_a_retry_submits_once(desk):
     ]
     to_come = [mishap for mishap, _ in mishaps]
     editor.page.route("**/submit/", lambda route: to_come.pop(0)(route), times=len(mishaps))
-    editor.page.evaluate("fetch('/healthz').then(() => 0)")  # the page learns of a new route a moment later
+    editor.checked()  # a late answer to the old login would clear the new one's cookie
     for _, revisions in mishaps:
         editor.press("Control+Enter")
         expect(editor.page.locator("#message")).to_contain_text("Not submitted")
@@ -111,11 +118,10 @@ def test_a_failed_submit_stays_on_screen_and_a_retry_submits_once(desk):
 def clashing_tab(desk, first):
     """A second tab that labels another event than the first, and is the later to save."""
     second = desk.open()
-    second.page.route("**/draft/", lambda route: route.abort())
-    second.enter([OUTPERFORM])
-    first.enter([READ])
-    first.saved()
-    second.page.unroute("**/draft/")
+    with failing(second, "**/draft/"):
+        second.enter([OUTPERFORM])
+        first.enter([READ])
+        first.saved()
     hurry(second)
     second.page.wait_for_selector("#clash")
     return second
@@ -166,18 +172,21 @@ def test_edits_to_work_that_was_taken_away_can_be_downloaded(desk, blank):
 
 def test_only_time_with_recent_input_counts_as_active(desk):
     desk.queue(SHORT)
-    desk.context.clock.install()
+    desk.context.clock.install(time=0)
+    desk.context.clock.pause_at(3600)
     editor = desk.open()
     for seconds in (20, 600):
         editor.press("ArrowRight")
         desk.context.clock.fast_forward(seconds * 1000)
     with editor.page.expect_request("**/draft/") as save:
         editor.press("p")
-    assert 80 <= save.value.post_data_json["active_seconds"] < 90
+        hurry(editor)
+    assert save.value.post_data_json["active_seconds"] == 80
 
 
 def test_a_schema_change_during_the_work_carries_it_along(desk):
     editor = desk.drafted()
+    editor.checked()  # or the first check could meet the new schema, and reload the page under the keys
     renamed = Schema.from_ontology(
         json.loads(json.dumps(SCIEVENTS.to_ontology()).replace('"CMP"', '"BEAT"').replace("E-CMP", "E-BEAT"))
     )
@@ -211,7 +220,6 @@ def test_keys_pressed_while_a_submission_is_under_way_change_nothing(desk):
     editor = desk.drafted()
     held = []
     editor.page.route("**/submit/", lambda route: held.append(route))
-    editor.page.evaluate("fetch('/healthz').then(() => 0)")
     editor.press("]")
     with editor.page.expect_request("**/submit/"):
         editor.press("Control+Enter")
