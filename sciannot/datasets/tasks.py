@@ -73,6 +73,17 @@ def _settle(job: Job) -> None:
 
 @job_kind("import", title="Import", report_template="datasets/import_report.html", undo=_settle)
 def run_import(run: Run) -> dict[str, Any]:
+    """The report is stored before the files go, so that a worker killed after that has no need of them."""
+    job = run.job
+    if not (report := job.report):
+        report = _import(run)
+        run.keep(report)
+    for upload in job.project.uploads.filter(pk=job.args.get("upload")):
+        discard_upload(upload)
+    return report
+
+
+def _import(run: Run) -> dict[str, Any]:
     job, choices = run.job, msgspec.convert(run.job.args["choices"], Choices)
     project = job.project
     _settle(job)
@@ -86,10 +97,7 @@ def run_import(run: Run) -> dict[str, Any]:
         held(job).update(args=job.args)
     importing.store(source)
     _settle(job)
-    report = _report(job, importing)
-    for upload in project.uploads.filter(pk=job.args.get("upload")):
-        discard_upload(upload)
-    return report
+    return _report(job, importing)
 
 
 @job_kind("export", title="Export", report_template="datasets/export_report.html", exclusive=False)

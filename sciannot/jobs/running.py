@@ -56,6 +56,11 @@ class Run:
             self._bar.total, self._bar.n = total, done
             self._bar.set_description(self._message)
 
+    def keep(self, report: dict[str, Any]) -> None:
+        """Store the report early. Should this try be cut short, the next finds it in `job.report`."""
+        if not held(self.job).update(report=_storable(report)):
+            raise Interrupted
+
 
 def execute(run: Run) -> None:
     """Do a claimed job and record how it ended."""

@@ -307,6 +307,17 @@ def test_an_interrupted_import_ends_whole_and_without_duplicates(team, monkeypat
     assert team.director.get("search/", q="parser")["total"] == Revision.objects.count() == 9
 
 
+def test_an_import_that_is_interrupted_once_its_files_are_gone_still_ends_well(team, monkeypatch):
+    def discard_and_stop(upload):
+        storage.discard_upload(upload)
+        raise Interrupted
+
+    monkeypatch.setattr("sciannot.datasets.tasks.discard_upload", discard_and_stop)
+    job = upload(team, {"b.json": as_json(*many(3))})
+    assert (job["state"], job["report"]["added"], Job.objects.get().attempt) == ("done", 3, 2)
+    assert states(team) == {f"p{n}": "accepted" for n in range(3)}
+
+
 def test_old_uploads_and_exports_are_cleared_away(team):
     start_upload(team, {"a.csv": table().encode()}, preview=True)
     report, _ = export(team)
