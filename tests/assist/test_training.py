@@ -17,7 +17,27 @@ from sciannot.jobs.running import Run
 from tests.assist import in_process
 from tests.assist.cast import abstracts, add_version
 from tests.jobs.worker import run_queued
+from tests.product import running_first
 from tests.team import Team
+
+# Counted in steps, and held after the fourth checkpoint, so that the machine's speed does not matter.
+_HELD_ONCE = """
+import pathlib, signal
+from msgspec.structs import replace
+from extraction import models
+
+def train(documents, dev, schema, folder, run, report, train=models.train):
+    def note(progress):
+        with pathlib.Path(__file__).with_name("steps").open("a") as steps:
+            print(progress.step, file=steps)
+        report(progress)
+        if progress.step == 16:
+            signal.pause()
+
+    train(documents, dev, schema, folder, replace(run, minutes=None, steps=40), note)
+
+models.train = train
+"""
 
 
 def trainers():
@@ -45,15 +65,14 @@ def zipped(files):
     return content.getvalue()
 
 
-def test_a_run_goes_on_from_its_checkpoint_after_kill_9(team, small_run, monkeypatch, settings):
+def test_a_run_goes_on_from_its_checkpoint_after_kill_9(team, small_run, monkeypatch, settings, tmp_path):
+    monkeypatch.setenv("PYTHONPATH", running_first(_HELD_ONCE, tmp_path)["PYTHONPATH"])
     team.add(abstracts(20), split="train")
-    team.person("ada", is_superuser=True).post("models/", minutes=0.05, encoder=small_run.encoder)
-    killed, steps = [], []
+    team.person("ada", is_superuser=True).post("models/", encoder=small_run.encoder)
+    killed = []
 
     def kill_once(done, total, message):
-        if killed and message.startswith("Training"):
-            steps.append(done)
-        elif not killed and done > 300 and list(settings.HOME.glob("work/*/model/checkpoint.safetensors")):
+        if not killed and message == "Training: step 16":
             killed.extend(trainers())
             killed[0].kill()
 
@@ -61,7 +80,8 @@ def test_a_run_goes_on_from_its_checkpoint_after_kill_9(team, small_run, monkeyp
     run_queued()
     version = team.director.get("models/1/")
     assert (version["job"]["error"], version["active"], version["train_documents"]) == ("", True, 16)
-    assert len(killed) == 1 and min(steps) > 100
+    assert len(killed) == 1
+    assert list(map(int, (tmp_path / "steps").read_text().split())) == list(range(1, 41))
     assert not list(settings.HOME.glob("work/*"))
     page = team.director.browser().get(version["url"]).text
     assert "Training loss" in page and "Its errors on dev" in page and small_run.encoder in page
