@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from django.db.models import Prefetch
+
 from sciannot.corpus.models import Document, count_documents
 from sciannot.workflow.models import Assignment
 from sciannot.workflow.states import derived_state
@@ -9,7 +11,8 @@ from sciannot.workflow.states import derived_state
 
 def check_invariants(project, total):
     project.refresh_from_db()
-    documents = list(project.documents.prefetch_related("assignments__subject").defer("packed"))
+    assignments = Prefetch("assignments", Assignment.objects.select_related("subject"))
+    documents = list(project.documents.prefetch_related(assignments).defer("packed"))
     assert len(documents) == total, "a document is lost"
     states = Counter(document.state for document in documents)
     assert states == Counter({state: count_documents(project, state) for state in Document.State.values})
