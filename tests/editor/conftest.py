@@ -1,14 +1,10 @@
 import pytest
 from django.conf import settings
-from playwright.sync_api import expect
 
 from extraction.formats.scievents import read_documents, read_schema
 from sciannot.demo.corpus import demo_documents
 from tests.editor.desk import SHORT, Desk
 from tests.editor.server import serving
-
-# As long as Playwright waits for anything else. Its five seconds may run out on a slow machine.
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
