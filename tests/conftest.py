@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 # The tests fill every core, and two threads of torch that wait for each other are then slower than one.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# A GPU changes the default preset and is not repeatable. test_gpu.py says how to test with one.
+os.environ.setdefault("CUDA_VISIBLE_DEVICES", "")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -25,7 +25,7 @@ from extraction.exceeds.windows import Window
 from extraction.learning import folder as files
 from extraction.learning.answers import check_trigger, uncertainty
 from extraction.learning.encoders import saved_encoder
-from extraction.learning.hardware import choose_device, quick_precisions
+from extraction.learning.hardware import choose_device, explaining_full_gpu, quick_precisions
 from extraction.models import WEIGHTS, Analysis, Card, Model, Precision
 
 _FILLERS_OFFERED = 3
@@ -38,6 +38,7 @@ class Exceeds(Model):
         self._lock = Lock()
         self._recent = lru_cache(maxsize=16)(self._open)
 
+    @explaining_full_gpu()
     def analyse(self, document: Document, threshold: float | None = None) -> Analysis:
         with self._lock:
             candidates, total = self.extractor.candidates(document)
@@ -51,6 +52,7 @@ class Exceeds(Model):
         embedding = functional.normalize(total, dim=0).tolist()
         return Analysis(explicit_links(chosen), uncertainty(confidences), embedding)
 
+    @explaining_full_gpu()
     def complete(self, document: Document, trigger: Nugget, known: Sequence[Event] = ()) -> list[Event]:
         with self._lock:
             candidates = self._passage(document, trigger).complete(trigger, known)
@@ -71,6 +73,7 @@ class Exceeds(Model):
             )
         return events
 
+    @explaining_full_gpu()
     def rate(self, document: Document, events: Sequence[Event]) -> tuple[Event, ...]:
         with self._lock:
             return tuple(self._passage(document, event.trigger).rate(event) for event in events)
@@ -87,6 +90,7 @@ class Exceeds(Model):
         return *self.extractor.windows(Document("", text, tokens, ())), {}
 
 
+@explaining_full_gpu()
 def load(
     folder: Path, card: Card, threads: int | None, device: str | None, precision: Precision | None
 ) -> Exceeds:

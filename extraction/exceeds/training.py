@@ -19,7 +19,7 @@ from extraction.exceeds.windows import needed_window
 from extraction.learning import folder as files
 from extraction.learning.dev import first_tokens, within
 from extraction.learning.encoders import pretrained_encoder, saved_encoder
-from extraction.learning.hardware import choose_device
+from extraction.learning.hardware import choose_device, explaining_full_gpu
 from extraction.learning.loop import Loop
 from extraction.models import WEIGHTS, Card, OnProgress, Run, read_card
 
@@ -32,6 +32,7 @@ _LABELLED = ("tagger.", "event_type.", "_bias", "reach", ".output.", ".biaffine.
 """Parts of the names of the weights that belong to one schema's labels."""
 
 
+@explaining_full_gpu()
 def train(
     documents: Sequence[Document],
     dev: Sequence[Document],

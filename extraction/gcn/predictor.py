@@ -19,7 +19,7 @@ from extraction.gcn.settings import Settings
 from extraction.gcn.vocabulary import Vocabulary
 from extraction.learning import folder as files
 from extraction.learning.answers import TYPES_OFFERED, check_trigger, rated_alone, uncertainty
-from extraction.learning.hardware import choose_device
+from extraction.learning.hardware import choose_device, explaining_full_gpu
 from extraction.models import WEIGHTS, Analysis, Card, Model, Precision
 from extraction.noise import parser
 
@@ -54,6 +54,7 @@ class Tags(NamedTuple):
         ]
 
 
+@explaining_full_gpu()
 @torch.inference_mode()
 def tag(network: Network, sentences: Sequence[Sentence]) -> Tags:
     size, device = network.settings.batch, network.entities.device
@@ -102,6 +103,7 @@ class Detector(Model):
         ]
 
 
+@explaining_full_gpu()
 def load(
     folder: Path, card: Card, threads: int | None, device: str | None, precision: Precision | None
 ) -> Detector:

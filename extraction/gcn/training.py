@@ -17,7 +17,7 @@ from extraction.gcn.trainer import Trainer
 from extraction.gcn.vectors import starting_vectors
 from extraction.learning import folder as files
 from extraction.learning.dev import first_tokens
-from extraction.learning.hardware import choose_device
+from extraction.learning.hardware import choose_device, explaining_full_gpu
 from extraction.learning.loop import Loop
 from extraction.models import Card, OnProgress, Run
 from extraction.noise import parser
@@ -25,6 +25,7 @@ from extraction.noise import parser
 _DEV_TOKENS = 12_000
 
 
+@explaining_full_gpu()
 def train(
     documents: Sequence[Document],
     dev: Sequence[Document],

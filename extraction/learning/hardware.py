@@ -1,7 +1,8 @@
 """Choosing a device, and the quickest arithmetic that it has."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import torch
@@ -18,12 +19,23 @@ os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 def choose_device(name: str | None, threads: int | None) -> torch.device:
     if threads:
         torch.set_num_threads(threads)
+    name = name or ("cuda" if torch.cuda.is_available() else "cpu")
     try:
-        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+        device = torch.device(name)
         torch.empty(1, device=device)
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"the device {name} cannot be used: {str(error).splitlines()[0]}") from error
     return device
+
+
+@contextmanager
+def explaining_full_gpu() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise InputError(
+            "the GPU has too little free memory: end other programs on it, or use a smaller preset or the CPU"
+        ) from error
 
 
 def quick_precisions(device: torch.device) -> list[Precision]:
