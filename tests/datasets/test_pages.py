@@ -11,15 +11,27 @@ from playwright.sync_api import expect
 
 from sciannot.demo.corpus import demo_documents
 from tests.datasets.helpers import PARSER, as_json, paper, unzipped
-from tests.product import Product, wait_for
+from tests.product import Product, running_first, wait_for
 
 MARKUP = "<img src=x onerror=alert(1)>"
 SLOW = 60_000
+# An import is staged too briefly to be caught for certain. While `hold` exists, it waits before it is published.
+_HELD = """
+import pathlib, time
+from django.db.backends.signals import connection_created
+
+def wait(sql):
+    while sql.startswith('UPDATE "corpus_document"') and pathlib.Path(__file__).with_name("hold").exists():
+        time.sleep(0.05)
+
+connection_created.connect(lambda connection, **_: connection.connection.set_trace_callback(wait), weak=False)
+"""
 
 
 @pytest.fixture(scope="module")
 def product(tmp_path_factory):
-    with Product(tmp_path_factory.mktemp("product")) as running:
+    folder = tmp_path_factory.mktemp("product")
+    with Product(folder, env=running_first(_HELD, folder)) as running:
         yield running
 
 
@@ -90,11 +102,13 @@ def test_an_import_whose_worker_is_killed_ends_whole(product, page, tmp_path):
     [worker] = product.children("worker", "general")
     page.goto(f"{product.url}/projects/big/import/")
     page.set_input_files("#files", tmp_path / "all.json")
+    (product.folder / "hold").touch()
     page.click("#import-now")
     with closing(sqlite3.connect(product.home / "sciannot.sqlite3")) as database:
         staged = "SELECT count(*) FROM corpus_document WHERE state = 'staged'"
         wait_for(lambda: database.execute(staged).fetchone()[0], pause=0.01)
         worker.send_signal(signal.SIGKILL)
         assert database.execute(staged).fetchone()[0] > 0
+    (product.folder / "hold").unlink()
     expect(page.locator("#outcome")).to_contain_text("Imported 2,000 documents", timeout=SLOW)
     assert product.api("GET", "/api/projects/big/statistics/?state=any", token=token)[1]["documents"] == 2000
