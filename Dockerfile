@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.15-slim
 
 # The `gpu` profile of docker-compose.yml takes the CUDA build instead.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu

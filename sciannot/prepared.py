@@ -16,7 +16,7 @@ from inspect import signature
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection
-from django.db.models import QuerySet
+from django.db.models import FETCH_ONE, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.query import get_related_populators
 
@@ -55,8 +55,9 @@ class _Query:
         self._model = None if queryset.query.values_select else queryset.model
         if self._model:
             self._names = [columns[place].target.attname for place in compiler.klass_info["select_fields"]]
-            populators: Any = get_related_populators  # its stubs are for a later Django
-            self._related = populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+            self._related = get_related_populators(
+                compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS, FETCH_ONE
+            )
 
     def rows(self, values: tuple[Any, ...]) -> list[Any]:
         if any(isinstance(value, int) and abs(value) >= 2**63 for value in values):

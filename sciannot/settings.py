@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
-from csp.constants import NONE, SELF
 from django.conf import global_settings
+from django.utils.csp import CSP
 
 from sciannot.server.home import home_folder, stored_secret_key
 
@@ -46,7 +46,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -96,7 +96,6 @@ if _database_url := os.environ.get("DATABASE_URL"):
     DATABASES["default"] = dj_database_url.parse(_database_url, conn_max_age=600, conn_health_checks=True)
     # Otherwise each request waits two minutes for a machine that is off.
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BACKUPS_KEPT = int(os.environ.get("SCIANNOT_BACKUPS") or 7)
 if BACKUPS_KEPT < 0:
@@ -159,15 +158,13 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Cookies ignore ports, so the default name would collide with any other Django site on localhost.
 SESSION_COOKIE_NAME = "sciannot_session"
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "object-src": [NONE],
-        "base-uri": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
 }
 
 # API

@@ -86,7 +86,7 @@ def into_archive(file: IO[bytes]) -> Iterator[Create]:
         def create(name: str) -> IO[bytes]:
             member = zipfile.ZipInfo(name, time.localtime()[:6])
             member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
-            member._compresslevel = 1  # type: ignore[attr-defined]  # public only from Python 3.13
+            member.compress_level = 1
             return archive.open(member, "w", force_zip64=not name.endswith((".txt", ".ann")))
 
         yield create
