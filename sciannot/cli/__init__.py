@@ -5,6 +5,7 @@ A module is imported only when its command is asked for, so those that work on f
 
 import atexit
 import gc
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -53,7 +54,16 @@ def main() -> None:
     """Annotate, inspect and extract nested events in scientific abstracts."""
     # One document is more objects than the default of 700, at which an export spends a sixth of its time collecting.
     gc.set_threshold(20_000)
-    atexit.register(gc.freeze)  # A last collection among the objects of torch would take a second.
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    """Among the objects of torch it would take a second."""
+    gc.freeze()
+    if "triton" in sys.modules:
+        # Its bindings would list, after Python has ended, every object that was not collected.
+        sys.stderr.flush()
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def database() -> None:

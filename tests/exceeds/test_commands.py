@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +11,7 @@ from extraction.formats.scievents import read_documents, write_documents
 from extraction.identity import seen_by, text_hash
 from sciannot.cli import main
 from tests.exceeds.cast import DOCUMENTS, content
+from tests.product import SCIANNOT
 
 
 def sciannot(*arguments):
@@ -58,6 +60,18 @@ def test_predict_reads_plain_text(small_model, tmp_path):
     assert result.stdout == f"Wrote 1 document to {output}.\n"
     wanted = models.load_model(small_model).analyse(DOCUMENTS[0], 0).events
     assert content(read_documents(output)[0].events) == content(wanted) != set()
+
+
+def test_a_process_that_loaded_torch_ends_with_its_own_words_alone(own_model, corpus, tmp_path):
+    def predict():
+        command = [*SCIANNOT, "predict", own_model, corpus, "-o", tmp_path / "out.json"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        return done.returncode, done.stderr
+
+    assert predict() == (0, "")
+    weights = own_model / "weights.safetensors"
+    weights.write_text("")
+    assert predict() == (1, f"Error: {weights} is missing or damaged\n")
 
 
 def test_predict_does_not_overwrite_its_input(small_model, corpus):
