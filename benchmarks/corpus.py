@@ -36,7 +36,7 @@ class Corpus:
     test: list[Document]
 
     @classmethod
-    def read(cls, shared: Path, name: str) -> "Corpus":
+    def read(cls, shared: Path, name: str) -> Corpus:
         folder = shared / "data" / name
         train, dev, test = (read_documents(folder / f"{split}.json") for split in ("train", "dev", "test"))
         random.Random(0).shuffle(train)

@@ -48,7 +48,7 @@ def _events(draw: random.Random, size: int) -> tuple[Event, ...]:
         ]
         role, kind = draw.choice([pair for pair in product(roles, SCIEVENTS.nugget_types) if legal(*pair)])
         arguments[owner].append(draw.choice(links or [Argument(role, _nugget(draw, size), kind)]))
-    events = tuple(map(Event, codes, triggers, map(tuple, arguments)))
+    events = tuple(map(Event, codes, triggers, map(tuple, arguments), strict=True))
     return _events(draw, size) if validate(events, SCIEVENTS, size) else events
 
 

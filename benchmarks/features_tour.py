@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any
 
 from benchmarks.data_corpus import original
 from benchmarks.data_server import timed
@@ -16,7 +16,6 @@ from benchmarks.web_client import Client
 from extraction.events import Document
 from tests.product import PASSWORD, Product
 
-_Result = TypeVar("_Result")
 API = "/api/projects/{slug}/"
 WORK = "/api/assignments/{assignment_id}/"
 PEOPLE = ("director", "annotator", "second", "inspector")
@@ -52,7 +51,7 @@ class Stopwatch:
     def __init__(self) -> None:
         self.seconds: dict[str, float] = {}
 
-    def once(self, name: str, action: Callable[[], _Result]) -> _Result:
+    def once[Result](self, name: str, action: Callable[[], Result]) -> Result:
         """Of several under one name, the quickest counts: the first may have warmed a cache."""
         began = time.perf_counter()
         result = action()

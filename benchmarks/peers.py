@@ -90,7 +90,7 @@ class Peer:
         with self._opener.open(Request(self.url + path, data, headers, method=method), timeout=600) as answer:
             return answer.read()
 
-    def _log_in_once_up(self, server: "subprocess.Popen[bytes]") -> bool:
+    def _log_in_once_up(self, server: subprocess.Popen[bytes]) -> bool:
         began = time.monotonic()
         while server.poll() is None and time.monotonic() - began < _START_SECONDS:
             with suppress(URLError, ConnectionError):

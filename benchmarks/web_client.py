@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 CALLS = 100
@@ -22,7 +22,6 @@ OPEN, NEXT, SAVE, LIST = "open a document", "next document", "save a whole annot
 
 Saver = Callable[[int], object]
 """Saves one person's annotation. Odd and even turns differ by one argument."""
-_Item = TypeVar("_Item")
 
 
 class Client:
@@ -91,7 +90,7 @@ def timed(call: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     return 1000 * (time.perf_counter() - began), result
 
 
-def median_time(call: Callable[[_Item], object], items: Iterable[_Item]) -> float:
+def median_time[Item](call: Callable[[Item], object], items: Iterable[Item]) -> float:
     return median(timed(call, item)[0] for item in items)
 
 

@@ -138,7 +138,7 @@ def _doccano_server() -> Iterator[tuple[Client, float]]:
         }
         log = running.enter_context(Path(home, "server.log").open("w"))
 
-        def start(*command: object) -> "subprocess.Popen[bytes]":
+        def start(*command: object) -> subprocess.Popen[bytes]:
             return subprocess.Popen(list(map(str, command)), env=env, cwd=home, stdout=log, stderr=log)
 
         began = time.perf_counter()

@@ -41,7 +41,7 @@ class Campaign:
         )
 
     @classmethod
-    def of(cls, product: Product, documents: list[Document], people: int) -> "Campaign":
+    def of(cls, product: Product, documents: list[Document], people: int) -> Campaign:
         """A new project of as many documents, of which a tenth wait in the queue."""
         product.cli("project", "create", "events")
         campaign, waiting = cls(product, "events", documents, people), len(documents) // 10

@@ -2,14 +2,11 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from extraction.models import Model
+lazy from extraction import models
+lazy from extraction.models import Model
 
 
-def load_model(folder: str | PathLike[str]) -> "Model":
+def load_model(folder: str | PathLike[str]) -> Model:
     """Open a trained model's folder. torch is imported here, not with the package."""
-    from extraction import models
-
     return models.load_model(Path(folder))

@@ -28,10 +28,10 @@ class Paper(NamedTuple):
     title: int | None
 
     @classmethod
-    def of(cls, digest: str, title: str) -> "Paper":
+    def of(cls, digest: str, title: str) -> Paper:
         return cls(digest, hash(title.casefold().strip(" .")) if title else None)
 
-    def is_same(self, other: "Paper") -> bool:
+    def is_same(self, other: Paper) -> bool:
         return self.text_hash == other.text_hash or (self.title is not None and self.title == other.title)
 
     def own_id(self, taken: str) -> str:

@@ -14,7 +14,7 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import IO, Any, TypeVar, get_type_hints
+from typing import IO, Any, get_type_hints
 
 import msgspec
 from django.core.exceptions import RequestDataTooBig
@@ -33,9 +33,6 @@ logger = logging.getLogger(__name__)
 
 Access = Callable[[User, dict[str, Any]], Any]
 """Takes its keys out of the URL's parts and returns the object that they name, if the user may have it."""
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-_Shape = TypeVar("_Shape", bound=msgspec.Struct)
 
 
 @dataclass(frozen=True)
@@ -71,10 +68,12 @@ class Endpoint:
 ENDPOINTS: dict[Callable[..., Any], Endpoint] = {}
 
 
-def endpoint(method: str, access: Access | None, *, status: int = 200) -> Callable[[_Function], _Function]:
+def endpoint[Function: Callable[..., Any]](
+    method: str, access: Access | None, *, status: int = 200
+) -> Callable[[Function], Function]:
     """Mark a function as the answer to one method. Without `access`, anyone who is logged in may call it."""
 
-    def register(function: _Function) -> _Function:
+    def register(function: Function) -> Function:
         ENDPOINTS[function] = Endpoint(function, method, access, status)
         return function
 
@@ -105,7 +104,7 @@ def resource(*functions: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
     return view.as_view()
 
 
-def read_fields(fields: Mapping[str, Any], shape: type[_Shape]) -> _Shape:
+def read_fields[Shape: msgspec.Struct](fields: Mapping[str, Any], shape: type[Shape]) -> Shape:
     """A query string or a form as a Struct. An empty field counts as absent; a list field may be repeated."""
     values = {name: value for name, value in fields.items() if value != ""}
     if any("\0" in value for value in values.values() if isinstance(value, str)):
@@ -129,7 +128,7 @@ def given(change: msgspec.Struct) -> dict[str, Any]:
     }
 
 
-def _read_body(data: Any, shape: type[_Shape]) -> _Shape:
+def _read_body[Shape: msgspec.Struct](data: Any, shape: type[Shape]) -> Shape:
     if not isinstance(data, bytes):
         return read_fields(data, shape)
     if b"\\u0000" in data.replace(b"\\\\", b""):

@@ -2,24 +2,19 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import TypeVar
+from itertools import batched
 
 from django.db import connection
 
 BATCH = 100
 """How many documents are changed, one by one, in a transaction."""
 
-_Item = TypeVar("_Item")
+
+def batches[Item](items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
+    return map(list, batched(items, size, strict=False))
 
 
-def batches(items: Iterable[_Item], size: int = BATCH) -> Iterator[list[_Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
-
-
-def paced(transactions: Iterable[_Item]) -> Iterator[_Item]:
+def paced[Item](transactions: Iterable[Item]) -> Iterator[Item]:
     """Pause now and then. SQLite keeps no queue for its lock: a waiting save only tries again every 0.1 s."""
     rested = time.monotonic()
     for each in transactions:

@@ -13,18 +13,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from inspect import signature
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import FETCH_ONE, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.query import get_related_populators
 
-_Values = ParamSpec("_Values")
-_Row = TypeVar("_Row")
 
-
-def prepared(build: Callable[_Values, QuerySet[Any, _Row]]) -> Callable[_Values, list[_Row]]:
+def prepared[**Values, Row](build: Callable[Values, QuerySet[Any, Row]]) -> Callable[Values, list[Row]]:
     """`build` is called once, with blanks, so it may use its arguments only as values in filters.
 
     They are integers or strings, given by position. It gives whole models, or the tuples of `values_list`.
@@ -35,7 +32,7 @@ def prepared(build: Callable[_Values, QuerySet[Any, _Row]]) -> Callable[_Values,
         blanks: Any = [RawSQL("%s", [_Blank(place)]) for place in range(len(signature(build).parameters))]
         return _Query(build(*blanks))  # type: ignore[call-arg]
 
-    def rows(*values: _Values.args, **_: _Values.kwargs) -> list[_Row]:
+    def rows(*values: Values.args, **_: Values.kwargs) -> list[Row]:
         return query().rows(values)
 
     return rows

@@ -1,9 +1,8 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from extraction.events.document import Document
+lazy from extraction.events.document import Document
 
 MAX_EVENTS = 1000
 LINK_PREFIX = "E-"
@@ -44,12 +43,12 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
         """What the arguments say, whatever their order and ids: role, offsets and nugget type."""
         return {(a.role, a.offsets, a.nugget_type) for a in self.arguments}
 
-    def name(self, document: "Document | None") -> str:
+    def name(self, document: Document | None) -> str:
         """For a message: PRP “propose”."""
         return f"{self.type} {phrase(self.trigger, document)}"
 
 
-def phrase(nugget: Nugget, document: "Document | None") -> str:
+def phrase(nugget: Nugget, document: Document | None) -> str:
     """A nugget's words for a message, or its offsets where the words are not known."""
     if document and nugget and all(0 <= offset < len(document.tokens) for offset in nugget):
         return f"“{document.wording(nugget)}”"

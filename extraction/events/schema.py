@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from extraction.errors import InputError
 from extraction.events.event import LINK_PREFIX, Event
+lazy from extraction.events.builtin import SCIEVENTS
 
 DETAILS_KEY = "sciannot"
 
@@ -33,10 +34,8 @@ class Schema(Struct, frozen=True):
     details: Details = msgspec.field(default_factory=Details)
 
     @classmethod
-    def from_ontology(cls, ontology: Any) -> "Schema":
+    def from_ontology(cls, ontology: Any) -> Schema:
         """Read a parsed `ontology.json`. The released SciEvents file gives the built-in schema."""
-        from extraction.events.builtin import SCIEVENTS
-
         try:
             read = msgspec.convert(ontology, _Ontology)
         except msgspec.ValidationError as error:
@@ -83,7 +82,7 @@ class Schema(Struct, frozen=True):
             return False
         return nugget_type in fillers if fillers else nugget_type is None or self._knows(nugget_type)
 
-    def same_rules(self, other: "Schema") -> bool:
+    def same_rules(self, other: Schema) -> bool:
         """Whether both allow the same annotations, whatever their order and names."""
         return self._rules() == other._rules()
 

@@ -42,7 +42,7 @@ class Score(Struct):
         self.predicted += len(predicted)
         self.gold += len(gold)
 
-    def __add__(self, other: "Score") -> "Score":
+    def __add__(self, other: Score) -> Score:
         return Score(self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold)
 
     def rates(self) -> dict[str, float]:

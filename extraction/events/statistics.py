@@ -4,7 +4,6 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import astuple
@@ -29,8 +28,6 @@ Label = tuple[str, str | None, str | None]
 """Event type, role and nugget type. A trigger has no role."""
 MentionKind = tuple[Label, int, int]
 """All that statistics know of a mention: its label, the bits of its forms, and its number of tokens."""
-
-_Key = TypeVar("_Key")
 
 
 class Share(Struct):
@@ -71,8 +68,8 @@ class Counts(Struct):
         self.covered += covered_tokens(document.events)
         self.kinds.update(mention_kinds(document.events))
 
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(*map(operator.add, astuple(self), astuple(other)))
+    def __add__(self, other: Counts) -> Counts:
+        return Counts(*map(operator.add, astuple(self), astuple(other), strict=True))
 
     def statistics(self) -> Statistics:
         documents, sentences, tokens, covered, kinds = astuple(self)
@@ -142,9 +139,9 @@ def _shape(nugget: Nugget) -> int:
     return INCONSECUTIVE * is_inconsecutive(nugget) | REVERSED * is_reversed(nugget)
 
 
-def _tally(kinds: Mapping[MentionKind, int], key: Callable[[MentionKind], _Key | None]) -> dict[_Key, int]:
+def _tally[Key](kinds: Mapping[MentionKind, int], key: Callable[[MentionKind], Key | None]) -> dict[Key, int]:
     """The commonest first, and ties by name."""
-    counts: dict[_Key, int] = {}
+    counts: dict[Key, int] = {}
     for kind, count in kinds.items():
         if (name := key(kind)) is not None:
             counts[name] = counts.get(name, 0) + count

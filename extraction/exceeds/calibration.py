@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
-from math import exp, log, prod
-from operator import mul
+from math import exp, log, prod, sumprod
 
 import numpy as np
 from msgspec import Struct
@@ -159,4 +158,4 @@ def _logit(probability: float) -> float:
 
 
 def _logistic(weights: Sequence[float], features: Sequence[float]) -> float:
-    return 1 / (1 + exp(min(-sum(map(mul, weights, features)), 50)))
+    return 1 / (1 + exp(min(-sumprod(weights, features), 50)))

@@ -38,7 +38,7 @@ class Words(NamedTuple):
     attended: Tensor | None
     """BiAttention's grid."""
 
-    def window(self, row: int, length: int) -> "Words":
+    def window(self, row: int, length: int) -> Words:
         """One window of the batch, without its padding."""
         own = (slice(row, row + 1), slice(length))
         attended = None if self.attended is None else self.attended[(*own, slice(length))].contiguous()
@@ -120,7 +120,7 @@ class Network(nn.Module):
             input_ids=batch.pieces, attention_mask=batch.piece_mask, output_hidden_states=True
         )
         layers = zip(self.layer_weights.softmax(0), output.hidden_states, strict=True)
-        pieces = sum(weight * functional.layer_norm(layer, layer.shape[-1:]) for weight, layer in layers)
+        pieces: Any = sum(weight * functional.layer_norm(layer, layer.shape[-1:]) for weight, layer in layers)
         pooling = functional.one_hot(batch.owners, batch.mask.shape[1] + 1)[..., :-1].transpose(1, 2).float()
         words = (pooling / pooling.sum(2, keepdim=True).clamp(min=1)) @ pieces
         words = self.dropout(torch.cat([words.float(), self.spelling(batch.spelling).flatten(2)], dim=-1))

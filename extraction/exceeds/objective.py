@@ -31,7 +31,7 @@ class Targets(NamedTuple):
     legal: Tensor
     """[pairs, roles]"""
 
-    def to(self, device: torch.device) -> "Targets":
+    def to(self, device: torch.device) -> Targets:
         return Targets(*(tensor.to(device) for tensor in self))
 
 

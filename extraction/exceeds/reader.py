@@ -40,7 +40,7 @@ class Batch(NamedTuple):
     mask: Tensor
     """[windows, tokens]"""
 
-    def to(self, device: torch.device) -> "Batch":
+    def to(self, device: torch.device) -> Batch:
         return Batch(*(tensor.to(device) for tensor in self))
 
 

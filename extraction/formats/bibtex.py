@@ -4,6 +4,9 @@ import logging
 import re
 from collections.abc import Iterator
 
+lazy import bibtexparser
+lazy from bibtexparser import model
+
 from extraction.errors import InputError
 from extraction.events.document import MAX_CHARACTERS
 from extraction.formats.files import File, check_record_size
@@ -21,9 +24,6 @@ def matches(head: str) -> bool:
 
 
 def read(file: File, source: Source, options: Options) -> Entries:
-    import bibtexparser
-    from bibtexparser import model
-
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # each failure goes into the report instead
     strings, held, keys = dict[str, str](), 0, set[str]()
     for first_line, batch in _batches(file):

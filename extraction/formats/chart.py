@@ -6,6 +6,9 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+lazy import matplotlib
+lazy from matplotlib.figure import Figure
+
 from extraction.formats.tables import Table
 
 # Matplotlib's settings are global, and a server draws in several threads.
@@ -29,9 +32,6 @@ def bar_chart(table: Table) -> bytes:
 
 def svg(draw: Callable[[Any], None], width: float, height: float) -> bytes:
     """What `draw` puts on a pair of axes of so many inches."""
-    import matplotlib
-    from matplotlib.figure import Figure
-
     out = io.BytesIO()
     with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph")  # the text stays text, so the viewer's fonts draw it

@@ -32,6 +32,6 @@ def checked(entry: Abstract | Parsed) -> Parsed | LeftOut:
         msgspec.msgpack.encode(document)
     except InputError as error:
         return LeftOut(entry.place, str(error), broken=True)
-    except (UnicodeEncodeError, OverflowError):
+    except UnicodeEncodeError, OverflowError:
         return LeftOut(entry.place, "it holds half a surrogate pair, or a number beyond 64 bits", broken=True)
     return Parsed(entry.place, document)

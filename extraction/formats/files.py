@@ -34,7 +34,7 @@ class File:
     """How much text has been read since the last record came of it."""
 
     @classmethod
-    def of_bytes(cls, name: str, content: bytes) -> "File":
+    def of_bytes(cls, name: str, content: bytes) -> File:
         return cls(PurePosixPath(name), len(content), partial(io.BytesIO, content))
 
     def open(self) -> IO[bytes]:

@@ -2,6 +2,8 @@
 
 from pathlib import Path, PurePosixPath
 
+lazy from huggingface_hub import HfApi
+
 from extraction.errors import InputError
 
 SCIEVENTS_REPOSITORY = "DataHammer/SciEvents"
@@ -10,8 +12,6 @@ _WANTED = ("train", "dev", "valid", "validation", "test", "ontology")
 
 def download_scievents() -> list[Path]:
     """The split files, in the hub's cache. They are found by name, since the layout is not documented."""
-    from huggingface_hub import HfApi
-
     hub = HfApi()
     try:
         names = hub.list_repo_files(SCIEVENTS_REPOSITORY, repo_type="dataset")

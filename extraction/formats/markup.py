@@ -9,6 +9,8 @@ import unicodedata
 from functools import cache
 from html.entities import html5
 
+lazy from pylatexenc.latex2text import LatexNodes2Text
+
 from extraction.formats.records import Source
 
 _INLINE_TAG = re.compile(r"</?(?:jats:)?(?:i|b|u|em|strong|italic|bold|sub|sup|inf|sc)>", re.IGNORECASE)
@@ -66,14 +68,12 @@ def _plain(match: re.Match[str]) -> str:
 
 @cache
 def _symbol(latex: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text
-
     if character := _CHARACTERS.get(latex.removeprefix("\\text").removesuffix("{}")):
         return character
     if re.fullmatch(r"\\(?!ensuremath)[A-Za-z]{2,}\{.+\}", latex):
         return latex
     try:
         text = unicodedata.normalize("NFC", LatexNodes2Text().latex_to_text(latex))
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError):  # a command without its arguments
+    except AttributeError, IndexError, KeyError, TypeError, ValueError:  # a command without its arguments
         return latex
     return " " if text.isspace() else text or latex

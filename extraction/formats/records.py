@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -16,8 +16,6 @@ UNTYPED = "Untyped"
 NO_ABSTRACT = "it has no abstract"
 PREDICTED_KEY = "predicted_by"
 """The key by which `sciannot predict` marks a record, so that an import takes it for suggestions."""
-
-_Shape = TypeVar("_Shape")
 
 
 class Options(Struct, kw_only=True):
@@ -84,7 +82,7 @@ class LeftOut(Struct):
 Entries = Iterator[Abstract | Parsed | LeftOut]
 
 
-def converted(value: Any, shape: type[_Shape]) -> _Shape:
+def converted[Shape](value: Any, shape: type[Shape]) -> Shape:
     """Parsed JSON in the shape that its format prescribes."""
     try:
         return msgspec.convert(value, shape, strict=False)

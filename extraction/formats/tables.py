@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+lazy from pylatexenc.latexencode import unicode_to_latex
 
 Cell = str | int | float | None
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
@@ -23,7 +24,9 @@ class Table(Struct):
     def text(self) -> str:
         rows = self.shown()
         first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-        lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
+        lines = (
+            "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths, strict=True)]) for row in rows
+        )
         return "\n".join([self.title, *lines, ""])
 
     def markdown(self) -> str:
@@ -58,8 +61,6 @@ def markdown_text(text: str) -> str:
 
 
 def _latex(text: str) -> str:
-    from pylatexenc.latexencode import unicode_to_latex
-
     # At the start of a row, these would be read as options of the line break before it.
     return re.sub(r"^[\[*]", r"{\g<0>}", unicode_to_latex(text, unknown_char_warning=False))
 

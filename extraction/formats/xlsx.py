@@ -4,6 +4,9 @@ import warnings
 import zipfile
 from xml.etree.ElementTree import ParseError
 
+lazy from openpyxl import load_workbook
+lazy from openpyxl.utils.escape import unescape
+
 from extraction.errors import InputError
 from extraction.formats.columns import cell_text
 from extraction.formats.files import File, check_record_size, check_unpacked_size
@@ -32,9 +35,6 @@ def _check_rows(file: File) -> None:
 
 
 def read(file: File, source: Source, options: Options) -> Entries:
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
-
     _check_rows(file)
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
     with file.open() as stream:

@@ -71,7 +71,7 @@ class Reader:
         )
         cuts = np.cumsum([len(sentence.heads) for sentence in sentences])[:-1]
         tags = (self.triggers(document), bio(nuggets, len(document.tokens)))
-        return list(map(Example, sentences, *(np.split(part, cuts) for part in tags)))
+        return list(map(Example, sentences, *(np.split(part, cuts) for part in tags), strict=False))
 
     def triggers(self, document: Document) -> np.ndarray:
         return bio(((e.trigger, self.event_types.get(e.type)) for e in document.events), len(document.tokens))

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -12,11 +11,8 @@ from torch.optim import Optimizer
 from extraction.events import Document
 from extraction.learning.settings import CommonSettings
 
-_Example = TypeVar("_Example")
-_Found = TypeVar("_Found")
 
-
-class Learner(ABC, Generic[_Example, _Found]):
+class Learner[Example, Found](ABC):
     """A network with its optimisers."""
 
     metrics: tuple[str, ...]
@@ -29,19 +25,19 @@ class Learner(ABC, Generic[_Example, _Found]):
     optimizers: Sequence[Optimizer]
 
     @abstractmethod
-    def batches(self, documents: Iterable[Document], random: Random) -> list[list[_Example]]:
+    def batches(self, documents: Iterable[Document], random: Random) -> list[list[Example]]:
         """One epoch."""
 
     @abstractmethod
-    def step(self, examples: Sequence[_Example], fraction: float) -> float:
+    def step(self, examples: Sequence[Example], fraction: float) -> float:
         """Learn from one batch, `fraction` of the way through the run. Gives the loss a token."""
 
     @abstractmethod
-    def find(self, document: Document) -> _Found:
+    def find(self, document: Document) -> Found:
         """What `judge` needs of one dev document."""
 
     @abstractmethod
-    def judge(self, dev: Sequence[Document], found: Sequence[_Found]) -> dict[str, float]:
+    def judge(self, dev: Sequence[Document], found: Sequence[Found]) -> dict[str, float]:
         """F1 by metric."""
 
     def weights(self) -> dict[str, Tensor]:

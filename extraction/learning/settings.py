@@ -1,7 +1,7 @@
 """Presets, changes to them, and how long a run takes."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -20,12 +20,9 @@ class CommonSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     """The share of the documents that are damaged afresh in each epoch."""
 
 
-_Settings = TypeVar("_Settings", bound=CommonSettings)
-
-
-def from_preset(
-    presets: Mapping[str, _Settings], name: str, run: Run, kept: Mapping[str, Any] | None = None
-) -> _Settings:
+def from_preset[Settings: CommonSettings](
+    presets: Mapping[str, Settings], name: str, run: Run, kept: Mapping[str, Any] | None = None
+) -> Settings:
     """A preset, changed by what is `kept` of an earlier model and then by the run. Values may be given as text."""
     if name not in presets:
         raise InputError(f"{run.kind} has no preset called {name}; the presets are {', '.join(presets)}")

@@ -7,6 +7,9 @@ from functools import cache, lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
 
+lazy import spacy
+lazy from spacy.tokens import Doc
+
 from extraction.errors import Missing
 from extraction.events import Document
 
@@ -43,8 +46,6 @@ def parse(document: Document) -> list[Parse]:
 
 @lru_cache(maxsize=3000)
 def _parse_words(parser: str, words: tuple[str, ...], places: tuple[range, ...]) -> list[Parse]:
-    from spacy.tokens import Doc
-
     starts = {place.start for place in places}
     flags = [index in starts for index in range(len(words))]
     with _parsing:
@@ -75,8 +76,6 @@ def _parser_name() -> str:
 
 @cache
 def _load_parser(name: str) -> Any:
-    import spacy
-
     try:
         return spacy.load(name, exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
     except OSError as error:

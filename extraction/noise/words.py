@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from random import Random
 
+lazy from lemminflect import getInflection, getLemma
+
 from extraction.events import Document
 from extraction.noise.edits import Edit, editable
 from extraction.noise.letters import in_case_of
@@ -55,15 +57,11 @@ def _tagged(document: Document) -> Iterator[tuple[int, str, str]]:
 
 @lru_cache(maxsize=50_000)
 def _lemma(word: str, word_class: str) -> str:
-    from lemminflect import getLemma  # it imports spaCy
-
     return next(filter(None, getLemma(word, word_class)), word)
 
 
 @lru_cache(maxsize=50_000)
 def _inflect(lemma: str, tag: str) -> str:
-    from lemminflect import getInflection
-
     if (lemma, tag) == ("be", "VBP"):
         return "are"
     return next(filter(None, getInflection(lemma, tag)), lemma)

@@ -76,7 +76,7 @@ class _Trial:
                 if key != ORIGINAL
                 else [range(len(d.tokens)) for d in self.documents]
             )
-            runs = [list(map(_count, self.documents, self.original, within))]
+            runs = [list(map(_count, self.documents, self.original, within, strict=True))]
         else:
             runs = [self._damaged(key, seed, examples) for seed in range(self.seeds)]
         counts = np.array(runs).transpose(2, 0, 1, 3, 4)

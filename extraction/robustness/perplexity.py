@@ -5,6 +5,14 @@ from collections.abc import Iterator, Sequence
 from math import exp
 from pathlib import Path
 
+lazy import torch
+lazy from huggingface_hub import snapshot_download
+lazy from huggingface_hub.errors import HFValidationError
+lazy from torch.nn.functional import cross_entropy
+lazy from torch.nn.utils.rnn import pad_sequence
+lazy from transformers import AutoModelForCausalLM, AutoTokenizer
+lazy from transformers.utils import logging
+
 from extraction.errors import Missing
 
 GPT2 = "openai-community/gpt2"
@@ -14,9 +22,6 @@ _BATCH = 512
 
 def fetch() -> Path:
     """GPT-2's folder. It is downloaded the first time."""
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import HFValidationError
-
     name = os.environ.get("SCIANNOT_GPT2") or GPT2
     try:
         return Path(name if Path(name).is_dir() else snapshot_download(name, allow_patterns=_FILES))
@@ -33,12 +38,6 @@ def _missing(name: object) -> Missing:
 
 def perplexities(texts: Sequence[str]) -> Iterator[tuple[int, float]]:
     """Each text's index and its perplexity a word piece, the longest texts first."""
-    import torch
-    from torch.nn.functional import cross_entropy
-    from torch.nn.utils.rnn import pad_sequence
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-    from transformers.utils import logging
-
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     folder = fetch()

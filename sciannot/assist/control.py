@@ -11,6 +11,7 @@ from statistics import fmean, variance
 
 from django.db.models import OuterRef, Subquery
 from msgspec import Struct
+lazy from scipy.special import stdtrit
 
 from extraction.events import score
 from sciannot.corpus.models import Document, Revision, Suggestion
@@ -137,8 +138,6 @@ def contrast(measure: str, assisted: Sequence[float], control: Sequence[float]) 
 
 def _estimate(*groups: Sequence[float]) -> Estimate | None:
     """Student's interval for one group's mean; Welch's for the first mean less the second."""
-    from scipy.special import stdtrit
-
     if any(len(group) < 2 for group in groups):
         return None
     value = fmean(groups[0]) - sum(map(fmean, groups[1:]))

@@ -16,7 +16,7 @@ from sciannot.schemas.models import SchemaVersion
 
 
 class VersionManager(models.Manager["ModelVersion"]):
-    def get_queryset(self) -> models.QuerySet["ModelVersion"]:
+    def get_queryset(self) -> models.QuerySet[ModelVersion]:
         return super().get_queryset().defer("seen", "train", "predictions", "history")
 
 

@@ -23,6 +23,7 @@ from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
 from sciannot.workflow.acceptance import REOPENED_PRIORITY
 from sciannot.workflow.suggestions import offer, open_to_suggestions, wanted
+lazy from extraction.assistance.ordering import most_instructive  # numpy is for the model worker alone
 
 HEAD = 50
 """So many documents at the head of the queue are kept pre-annotated."""
@@ -102,8 +103,6 @@ def needs_order(project: Project) -> bool:
 
 
 def order_queue(run: Run) -> dict[str, Any]:
-    from extraction.assistance.ordering import most_instructive  # numpy is for the model worker alone
-
     project = run.job.project
     version = active_version(project)
     if version is None:

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -26,8 +26,6 @@ from sciannot.server.lifeline import end_with_parent
 
 PLAN, STATUS, OUTCOME, MODEL = "plan.json", "status.json", "outcome.json", "model"
 POINTS = 100
-
-_Shape = TypeVar("_Shape")
 
 
 class Plan(Struct, kw_only=True):
@@ -73,7 +71,7 @@ def write(path: Path, value: Any) -> None:
         file.write(msgspec.json.encode(value, enc_hook=str))
 
 
-def read(path: Path, shape: type[_Shape]) -> _Shape:
+def read[Shape](path: Path, shape: type[Shape]) -> Shape:
     return msgspec.json.decode(path.read_bytes(), type=shape, dec_hook=lambda kind, value: kind(value))
 
 

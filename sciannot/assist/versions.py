@@ -117,7 +117,7 @@ def start_training(
     return version
 
 
-def start_upload(project: Project, actor: User | None, file: "IO[bytes] | File[bytes]") -> ModelVersion:
+def start_upload(project: Project, actor: User | None, file: IO[bytes] | File[bytes]) -> ModelVersion:
     """Queue the checking of a zipped model. It is not used until a director activates it."""
     name = default_storage.save(archives.new_name(project.pk), file)
     try:

@@ -14,6 +14,8 @@ from typing import Any
 import click
 
 from extraction.errors import InputError
+lazy from sciannot.errors import OUTAGE, is_outage
+lazy from sciannot.server.database import prepare_database
 
 
 class Commands(click.Group):
@@ -40,11 +42,8 @@ class Commands(click.Group):
             raise click.ClickException(message) from error
         except Exception as error:
             # Only a command that has loaded Django's side can meet a fault of the database.
-            if "django.db" in sys.modules:
-                from sciannot.errors import OUTAGE, is_outage
-
-                if is_outage(error):
-                    raise click.ClickException(f"{OUTAGE} ({' '.join(str(error).split())})") from error
+            if "django.db" in sys.modules and is_outage(error):
+                raise click.ClickException(f"{OUTAGE} ({' '.join(str(error).split())})") from error
             raise
 
 
@@ -67,7 +66,5 @@ def _skip_last_collection() -> None:
 
 
 def database() -> None:
-    """Set Django up and bring the database up to date. Call it before importing any model."""
-    from sciannot.server.database import prepare_database
-
+    """Set Django up and bring the database up to date. Call it before using any model."""
     prepare_database()

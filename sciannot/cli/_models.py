@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
+lazy from tqdm import tqdm
 
 PATH = click.Path(path_type=Path)
 
@@ -18,8 +19,6 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON i
 @contextmanager
 def progress_bar() -> Iterator[Callable[[float, str], None]]:
     """Gives a function that is told the share of the work that is done, and what is being done."""
-    from tqdm import tqdm
-
     shape = "{percentage:3.0f}% {bar} {remaining} left  {desc}"
     with tqdm(total=1, bar_format=shape, disable=None, leave=False) as bar:
 

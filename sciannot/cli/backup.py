@@ -1,8 +1,12 @@
 from pathlib import Path
 
 import click
+lazy from django.conf import settings
 
 from sciannot.cli import database
+lazy from sciannot.accounts.models import User
+lazy from sciannot.backups.archive import write_backup
+lazy from sciannot.projects.models import Project
 
 
 @click.command()
@@ -12,12 +16,6 @@ def command(file: Path) -> None:
     if file.exists() and not file.is_file():
         raise click.ClickException(f"{file} exists and is no backup, so it is left alone.")
     database()
-    from django.conf import settings
-
-    from sciannot.accounts.models import User
-    from sciannot.backups.archive import write_backup
-    from sciannot.projects.models import Project
-
     projects, accounts = Project.objects.count(), User.objects.count()
     if not projects and not accounts:
         # As under cron with the wrong environment, where an empty backup would replace a good one.

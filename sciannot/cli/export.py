@@ -2,9 +2,12 @@ import zipfile
 from pathlib import Path
 
 import click
+lazy from django.core.files.storage import default_storage
 
 from extraction.formats.dataset import EXPORT_FORMATS
 from sciannot.cli import database
+lazy from sciannot.datasets.tasks import run_here
+lazy from sciannot.projects.access import project_named
 
 
 @click.command()
@@ -23,8 +26,6 @@ def command(slug: str, folder: Path, format_: str, release: str | None, licence:
     if release:
         _write_release(slug, folder, release, licence)
         return
-    from sciannot.datasets.tasks import run_here
-
     report = run_here("export", slug, {"format": format_, "folder": str(folder.absolute())}).report
     if left_out := [f"{count:,} {state.lower()}" for state, count in report["left_out"].items()]:
         click.echo(f"Left out, since they are not accepted: {', '.join(left_out)}.")
@@ -35,11 +36,6 @@ def command(slug: str, folder: Path, format_: str, release: str | None, licence:
 
 
 def _write_release(slug: str, folder: Path, name: str, licence: str | None) -> None:
-    from django.core.files.storage import default_storage
-
-    from sciannot.datasets.tasks import run_here
-    from sciannot.projects.access import project_named
-
     project = project_named(slug)
     if licence:
         run_here("release", slug, {"name": name, "licence": licence})

@@ -9,6 +9,10 @@ from extraction.formats.records import Options
 from extraction.formats.report import dropped_lines, source_line
 from sciannot.cli import database
 from sciannot.cli._reading import reading_options
+lazy from sciannot.datasets.importing import ImportReport
+lazy from sciannot.datasets.intake import OUTCOMES
+lazy from sciannot.datasets.notes import TOPICS
+lazy from sciannot.datasets.tasks import run_here
 
 _EXAMPLES = 3
 
@@ -44,8 +48,6 @@ def command(
     if bool(paths) == hub:
         raise click.UsageError("Name the files to import, or give --hub.")
     database()
-    from sciannot.datasets.tasks import run_here
-
     choices = asdict(options) | {
         "arrival": "training" if hub else arrival or "auto",
         "take_schema": take_schema,
@@ -60,10 +62,6 @@ def command(
 
 
 def _print(fields: dict[str, Any], preview: bool) -> None:
-    from sciannot.datasets.importing import ImportReport
-    from sciannot.datasets.intake import OUTCOMES
-    from sciannot.datasets.notes import TOPICS
-
     report = msgspec.convert(fields, ImportReport)
     lines = [*map(source_line, report.sources), *dropped_lines(report.dropped)]
     if preview:

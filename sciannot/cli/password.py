@@ -1,6 +1,7 @@
 import click
 
 from sciannot.cli import database
+lazy from sciannot.cli._accounts import account_named, password_address
 
 
 @click.command()
@@ -8,8 +9,6 @@ from sciannot.cli import database
 def command(name: str) -> None:
     """Print a one-time link with which NAME sets a new password."""
     database()
-    from sciannot.cli._accounts import account_named, password_address
-
     if not (user := account_named(name)):
         raise click.ClickException(f"No account is named {name}.")
     click.echo(password_address(user))

@@ -3,6 +3,10 @@ from pathlib import Path
 import click
 
 from sciannot.cli import database
+lazy from extraction.events import SCIEVENTS
+lazy from extraction.formats.scievents import read_schema
+lazy from sciannot.projects.models import Project
+lazy from sciannot.projects.setup import create_project
 
 
 @click.group()
@@ -16,13 +20,8 @@ def command() -> None:
 @click.option("--name", default="", help="The name that pages show. SLUG unless given.")
 def create(slug: str, schema: Path | None, name: str) -> None:
     """Create the project SLUG."""
-    from extraction.events import SCIEVENTS
-    from extraction.formats.scievents import read_schema
-
     rules = read_schema(schema) if schema else SCIEVENTS
     database()
-    from sciannot.projects.setup import create_project
-
     create_project(None, slug, name, rules)
     click.echo(f"Created the project {slug}, with {len(rules.event_types)} event types.")
 
@@ -31,7 +30,5 @@ def create(slug: str, schema: Path | None, name: str) -> None:
 def list_projects() -> None:
     """Print each project's slug."""
     database()
-    from sciannot.projects.models import Project
-
     for slug in Project.objects.order_by("slug").values_list("slug", flat=True):
         click.echo(slug)

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from sciannot.cli import database
+lazy from sciannot.backups.restoring import restore
 
 
 @click.command()
@@ -13,8 +14,6 @@ from sciannot.cli import database
 def command(file: Path, replace: bool) -> None:
     """Bring back the backup FILE, into SQLite or PostgreSQL. SciAnnot must be stopped."""
     database()
-    from sciannot.backups.restoring import restore
-
     taken_at, replaced = restore(file, replace=replace)
     click.echo(f"Restored the backup of {taken_at:%Y-%m-%d %H:%M} UTC.")
     if replaced:

@@ -11,6 +11,8 @@ from extraction.robustness.report import Report
 from extraction.robustness.rows import ROWS, SEEDS, titles
 from sciannot.cli._models import PATH, device_option, json_option, progress_bar, threads_option
 from sciannot.cli._splits import read_splits, say_overlap
+lazy from extraction.robustness.chart import chart
+lazy from extraction.robustness.evaluation import evaluate
 
 
 @click.command()
@@ -55,9 +57,6 @@ def command(
         say_overlap(documents, set(seen_by(folder)), f"what {folder} has learnt")
     if not any(document.events for document in documents):
         raise InputError(f"{gold} has no events to score against")
-
-    from extraction.robustness.chart import chart
-    from extraction.robustness.evaluation import evaluate
 
     names = [folder.resolve().name for folder in folders]
     if len(set(names)) < len(names):

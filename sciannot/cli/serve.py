@@ -1,6 +1,7 @@
 import click
 
 from sciannot.cli import database
+lazy from sciannot.server.serving import serve
 
 
 @click.command()
@@ -10,6 +11,4 @@ from sciannot.cli import database
 def command(port: int, host: str, demo: bool) -> None:
     """Start the web server and the workers. Ctrl-C stops them all."""
     database()
-    from sciannot.server.serving import serve
-
     serve(host, port, demo=demo)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+lazy from tqdm import tqdm
 
 from extraction import models
 from extraction.errors import InputError
@@ -93,8 +94,6 @@ def command(
     def line(scores: dict[str, float]) -> str:
         metrics = ("TI", "TC") if run.kind == DETECTOR else PAPER_METRICS
         return "  ".join(f"{metric} {scores[metric]:.1f}" for metric in metrics)
-
-    from tqdm import tqdm
 
     with progress_bar() as show:
 

@@ -1,7 +1,14 @@
 import click
+lazy from django.core.exceptions import ValidationError
+lazy from django.db import transaction
 
 from extraction.errors import InputError
 from sciannot.cli import database
+lazy from sciannot.accounts.models import User
+lazy from sciannot.accounts.tokens import issue_token
+lazy from sciannot.cli._accounts import account_named, password_address
+lazy from sciannot.projects.access import project_named
+lazy from sciannot.projects.members import add_roles
 
 
 @click.group()
@@ -24,15 +31,6 @@ def command() -> None:
 def add(name: str, slug: str, roles: tuple[str, ...], token: bool) -> None:
     """Give NAME a role, beside any that they hold. A new account gets a link at which to set its password."""
     database()
-    from django.core.exceptions import ValidationError
-    from django.db import transaction
-
-    from sciannot.accounts.models import User
-    from sciannot.accounts.tokens import issue_token
-    from sciannot.cli._accounts import account_named, password_address
-    from sciannot.projects.access import project_named
-    from sciannot.projects.members import add_roles
-
     project = project_named(slug)
     with transaction.atomic():
         user = account_named(name)

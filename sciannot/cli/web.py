@@ -3,8 +3,10 @@ import sys
 from importlib.util import find_spec
 
 import click
+lazy from django.conf import settings
 
 from sciannot.cli import database
+lazy from sciannot.server.serving import announce
 
 
 @click.command()
@@ -15,10 +17,6 @@ def command(bind: str, processes: int) -> None:
     if not find_spec("gunicorn"):
         raise click.ClickException("gunicorn is not installed. It comes with the `postgres` extra.")
     database()
-    from django.conf import settings
-
-    from sciannot.server.serving import announce
-
     announce(settings.PUBLIC_URL or f"http://{bind}")
     options = ["--bind", bind, "--workers", str(processes), "--threads", "8", "--no-control-socket"]
     os.execv(sys.executable, [sys.executable, "-m", "gunicorn", *options, "sciannot.wsgi"])

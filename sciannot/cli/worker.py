@@ -3,6 +3,7 @@ import click
 from sciannot.cli import database
 from sciannot.jobs.registry import QUEUES
 from sciannot.server.lifeline import end_with_parent
+lazy from sciannot.jobs.worker import run_worker, runs_here
 
 
 @click.command()
@@ -14,8 +15,6 @@ def command(queue: str, check: bool, child: bool) -> None:
     if child:
         end_with_parent()
     database()
-    from sciannot.jobs.worker import run_worker, runs_here
-
     if not check:
         run_worker(queue)
     elif not runs_here(queue):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
 from django.db.models import Model
@@ -11,10 +11,9 @@ from django.db.models import Model
 from sciannot.pacing import batches
 
 _MOST_VALUES = 999
-_Batch = TypeVar("_Batch")
 
 
-def write_batches(prepared: Iterable[_Batch], write: Callable[[_Batch], None]) -> None:
+def write_batches[Batch](prepared: Iterable[Batch], write: Callable[[Batch], None]) -> None:
     """`write` is one transaction, of rows that a power cut may undo until the next ordinary commit.
 
     While the next batch is prepared, another core syncs SQLite's log and copies it into the database.

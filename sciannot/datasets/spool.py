@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
 
 import msgspec
 
@@ -10,22 +9,20 @@ from extraction.events import Document
 from extraction.formats.reading import Record
 from extraction.formats.records import Source
 
-_Item = TypeVar("_Item")
 
-
-class Spool(Generic[_Item]):
+class Spool[Item]:
     """First add, then iterate."""
 
-    def __init__(self, shape: type[_Item]) -> None:
+    def __init__(self, shape: type[Item]) -> None:
         self._decode = msgspec.json.Decoder(shape).decode
         self._file = tempfile.SpooledTemporaryFile(2**25)  # noqa: SIM115 (it lives as long as this object)
         self.size = 0
 
-    def add(self, item: _Item) -> None:
+    def add(self, item: Item) -> None:
         self.size += 1
         self._file.write(msgspec.json.encode(item) + b"\n")
 
-    def __iter__(self) -> Iterator[_Item]:
+    def __iter__(self) -> Iterator[Item]:
         self._file.seek(0)
         return map(self._decode, self._file)
 

@@ -5,9 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from rest_framework.exceptions import APIException
+lazy from celery.exceptions import TimeoutError as NoAnswer
+lazy from kombu.exceptions import OperationalError
+lazy from redis import RedisError
+lazy from sqlalchemy.exc import DBAPIError
 
 from extraction.errors import InputError
 from sciannot.jobs.models import missing_queues
+lazy from sciannot.celery import app
 
 # Half of a web process's threads. The others must stay free for saves, however slow the model is.
 AT_ONCE = 4
@@ -30,13 +35,6 @@ def callable_remotely(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def call(function: Callable[..., Any], *arguments: Any, timeout: float) -> Any:
     """Run a registered function in a model worker. Its `InputError` is raised again here."""
-    from celery.exceptions import TimeoutError as NoAnswer
-    from kombu.exceptions import OperationalError
-    from redis import RedisError
-    from sqlalchemy.exc import DBAPIError
-
-    from sciannot.celery import app
-
     if "model" in missing_queues():
         raise Unavailable("No model worker is running.")
     if not _places.acquire(blocking=False):

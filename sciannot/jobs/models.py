@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from sciannot.jobs.registry import INLINE, LANES, QUEUES, Kind, kind_named
 
-HEARTBEAT = timedelta(seconds=2)
+HEARTBEAT: timedelta = timedelta(seconds=2)
 # A worker or a job that has been silent for this long is taken for dead.
 SILENCE = timedelta(seconds=10)
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+lazy from kombu.exceptions import OperationalError
 
 from sciannot.accounts.models import User
 from sciannot.errors import is_outage
@@ -14,6 +15,7 @@ from sciannot.jobs.models import Job
 from sciannot.jobs.registry import INLINE, LANES, kind_named
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR, Project
+lazy from sciannot.celery import app
 
 logger = logging.getLogger(__name__)
 
@@ -40,10 +42,6 @@ def start_job(
 
 def wake(lane: str) -> None:
     """Tell a worker to look at a lane. A lost message only delays the job: workers also look unasked."""
-    from kombu.exceptions import OperationalError
-
-    from sciannot.celery import app
-
     try:
         app.send_task("work", [lane], queue=LANES[lane].queue, ignore_result=True, retry=False)
     except OperationalError as error:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from sciannot.jobs.models import Job
-    from sciannot.jobs.running import Run
+lazy from django.utils.module_loading import autodiscover_modules
 
-Handler = Callable[["Run"], dict[str, Any] | None]
+lazy from sciannot.jobs.models import Job
+lazy from sciannot.jobs.running import Run
+
+type Handler = Callable[[Run], dict[str, Any] | None]
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Kind:
     routine: bool
     withheld: bool
     report_template: str | None
-    undo: Callable[["Job"], None] | None
+    undo: Callable[[Job], None] | None
 
 
 Chore = Callable[[], None]
@@ -53,7 +54,7 @@ def job_kind(
     *,
     title: str,
     report_template: str | None = None,
-    undo: Callable[["Job"], None] | None = None,
+    undo: Callable[[Job], None] | None = None,
     lane: str = "general",
     exclusive: bool = True,
     routine: bool = False,
@@ -75,8 +76,6 @@ def job_kind(
 
 def load_tasks() -> None:
     """Not done when Django starts, since it would double the time that a short command takes."""
-    from django.utils.module_loading import autodiscover_modules
-
     autodiscover_modules("tasks")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import Q, QuerySet
@@ -13,9 +13,7 @@ from extraction.errors import InputError
 from sciannot.accounts.models import User
 from sciannot.prepared import prepared
 from sciannot.projects.models import DIRECTOR, Member, Project
-
-if TYPE_CHECKING:
-    from sciannot.api import Access
+lazy from sciannot.api import Access
 
 PRESENT = Q(director=True) | Q(inspector=True) | Q(annotator=True)
 """Selects the members who have not been removed."""
@@ -78,7 +76,7 @@ def project_named(slug: str) -> Project:
         raise InputError(f"There is no project {slug}. {hint}") from None
 
 
-def in_project(*roles: str) -> "Access":
+def in_project(*roles: str) -> Access:
     """The access rule of an endpoint under /api/projects/<slug>/."""
     return lambda user, parts: access_project(user, parts.pop("slug"), *roles)
 

@@ -6,21 +6,20 @@ The caller holds the project's lock.
 
 import random
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from sciannot.projects.models import Project
 
 BLOCK = 10
 
-_Item = TypeVar("_Item")
 
-
-def draw(project: Project, series: str, block: Callable[[int], Sequence[_Item]], count: int) -> list[_Item]:
+def draw[Item](
+    project: Project, series: str, block: Callable[[int], Sequence[Item]], count: int
+) -> list[Item]:
     """The next `count` items of a series whose n-th block holds the ten items of `block(n)`."""
     first = project.draws.get(series, 0)
     project.draws[series] = first + count
     Project.objects.filter(pk=project.pk).update(draws=project.draws)
-    items: list[_Item] = []
+    items: list[Item] = []
     for number in range(first // BLOCK, (first + count - 1) // BLOCK + 1):
         items += random.Random(f"{project.seed} {series} {number}").sample(block(number), BLOCK)
     return items[first % BLOCK :][:count]

@@ -38,7 +38,7 @@ class Project(models.Model):
     seed = models.PositiveIntegerField(default=_new_seed)
     draws = models.JSONField(default=dict)
 
-    viewer: "tuple[int, Member | None] | None" = None
+    viewer: tuple[int, Member | None] | None = None
     """The user whose membership was last looked up through this object, and that membership."""
 
     def get_absolute_url(self) -> str:

@@ -22,6 +22,7 @@ from sciannot.jobs.running import Run
 from sciannot.projects.changes import audit, changing
 from sciannot.projects.models import DIRECTOR
 from sciannot.workflow.visibility import blind_documents
+lazy from extraction.robustness.evaluation import evaluate  # numpy and scipy are for the model worker alone
 
 KIND = "robustness"
 
@@ -78,8 +79,6 @@ def start_report(
 
 
 def make_report(run: Run) -> dict[str, Any]:
-    from extraction.robustness.evaluation import evaluate  # numpy and scipy are for the model worker alone
-
     project, args = run.job.project, run.job.args
     run.progress(0, 0, "Loading the models")
     versions = [project.model_versions.get(number=number) for number in args["versions"]]

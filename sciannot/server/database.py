@@ -12,8 +12,10 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+lazy from botocore.exceptions import BotoCoreError, ClientError
 
 from extraction.errors import InputError
+lazy from sciannot.backups.automatic import back_up
 
 
 def prepare_database() -> None:
@@ -37,8 +39,6 @@ def prepare_database() -> None:
             )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if applied and settings.BACKUPS_KEPT:
-                from sciannot.backups.automatic import back_up
-
                 print(f"Upgrading the database. Its backup is {back_up('before-upgrade')}", file=sys.stderr)
             migrate()
         connection.close()
@@ -57,8 +57,6 @@ def _set_up() -> None:
     except (ImproperlyConfigured, ValueError) as error:
         raise InputError(f"An environment variable is wrong: {error.__cause__ or error}") from error
     if bucket := os.environ.get("SCIANNOT_S3_BUCKET"):
-        from botocore.exceptions import BotoCoreError, ClientError
-
         try:
             default_storage.listdir("none")
         except (BotoCoreError, ClientError, ValueError) as error:

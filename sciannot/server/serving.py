@@ -18,6 +18,7 @@ from sciannot.jobs.broker import reset_embedded_broker
 from sciannot.server.home import address_file, sole_use
 from sciannot.server.supervisor import supervised_workers
 from sciannot.server.uploads import LARGEST_REQUEST
+lazy from sciannot.demo.project import load_demo
 
 
 class _Channel(HTTPChannel):
@@ -39,8 +40,6 @@ def serve(host: str, port: int, *, demo: bool) -> None:
                 signal.signal(number, lambda *_: stop.set())
         with supervised_workers():
             if demo:
-                from sciannot.demo.project import load_demo
-
                 load_demo()
             server = waitress.create_server(
                 get_wsgi_application(),

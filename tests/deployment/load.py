@@ -52,7 +52,7 @@ class Annotator(threading.Thread):
             body = {"version": version, "events": events, "save_id": str(version)}
             try:
                 status, answer = self.product.api("PUT", self.path + "draft/", body, self.token)
-            except (OSError, HTTPException):
+            except OSError, HTTPException:
                 status, answer = None, None
             if status == 200 and answer:
                 self.acknowledged = answer["version"]
