@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -24,6 +25,8 @@ from extraction.events import Document, Nugget, Schema, link_targets
 
 VERSION = "1.23.2"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sciannot" / "peers"
+_PYTHON = "python3.11"
+"""The newest for which the libraries of both peers have builds."""
 _START_SECONDS = 180
 # No analytics, version checks or error reports: the peer is to talk to the benchmark alone.
 _OFFLINE = {
@@ -168,11 +171,14 @@ def installed(package: str, version: str, *constraints: str) -> Path:
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "install.lock"):
         if not (venv / "complete").exists():
+            if not shutil.which(_PYTHON):
+                raise PeerUnavailable(f"{package} needs {_PYTHON} on the PATH")
             print(f"Installing {package} {version} in {venv}", file=sys.stderr)
             pip = [str(venv / "bin" / "python"), "-m", "pip"]
             install = [*pip, "install", "-q", f"{package}=={version}", *constraints]
-            for command in ([sys.executable, "-m", "venv", str(venv)], install):
-                done = subprocess.run(command, capture_output=True, text=True)
+            for command in ([_PYTHON, "-m", "venv", str(venv)], install):
+                # Outside the checkout, whose .python-version would hide that Python from pyenv.
+                done = subprocess.run(command, capture_output=True, text=True, cwd=CACHE)
                 if done.returncode:
                     raise PeerUnavailable(f"{package} did not install: {done.stderr[-500:]}")
             (venv / "complete").touch()
