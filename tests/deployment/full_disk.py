@@ -34,7 +34,7 @@ def take_the_room_in_the_log(product):
     """Else saves may go on for ever in what SQLite's log has grown to."""
     with (
         suppress(sqlite3.OperationalError),
-        closing(sqlite3.connect(product.home / "sciannot.sqlite3", 30)) as db,
+        closing(sqlite3.connect(product.home / "sciannot.sqlite3", timeout=30)) as db,
     ):
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     fill()
